@@ -1,0 +1,22 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+export default defineConfig({
+  main: {
+    build: {
+      rollupOptions: {
+        // Only `index` runs in Electron. The service finds the others beside it, and runs them on plain Node.
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/cli/index.ts',
+          engine: 'src/engine/index.ts',
+          importer: 'src/service/importer.ts',
+          reader: 'src/service/reader/index.ts',
+        },
+      },
+    },
+  },
+  // A sandboxed preload script cannot be an ES module.
+  preload: { build: { rollupOptions: { output: { format: 'cjs' } } } },
+  renderer: { plugins: [react()], build: { minify: true, assetsInlineLimit: 0 } },
+})

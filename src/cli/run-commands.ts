@@ -1,0 +1,114 @@
+// run, runs, predict, sample and doctor: the commands that involve the engine.
+import type { Score } from '../core/survival/score.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
+import { FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
+import { SCORE_ROWS } from '../shared/score-rows.ts'
+import { counted, percent, span } from '../shared/words.ts'
+import { type Context, cancellable, readStudy } from './context.ts'
+import { columns, print, printTable, tell, warn } from './output.ts'
+
+async function finish({ service, progress }: Context, id: string): Promise<Run> {
+  const { name, plan } = service.runs.get(id)
+  tell(`${id}: ${name}`)
+  warn(plan.warnings)
+  const run = await cancellable(service.runs.ended(id), () => service.runs.cancel(id))
+  progress[Symbol.dispose]()
+  if (run.state === 'done') return run
+  if (run.state === 'failed') throw new Error(`${id} failed. ${run.error}`)
+  throw new Cancelled(`${id} was ${run.state}. ${run.error ? `${run.error} ` : ''}Carry on with: run --resume ${id}`)
+}
+
+function scoreLines({ transformer, cox }: Record<'transformer' | 'cox', Score>): string[] {
+  const tested = `${counted(transformer.n, 'test patient')} with ${counted(transformer.outcomes, 'outcome')} within ${span(transformer.horizon)}`
+  if (transformer.outcomes < FEWEST_OUTCOMES_TO_SCORE) return [`${tested}: too few to score.`]
+  return [
+    `${tested}:`,
+    ...columns([
+      ['', 'transformer', 'Cox'],
+      ...SCORE_ROWS.map(({ title, show }) => [title, show(transformer), show(cox)]),
+    ]),
+  ]
+}
+
+function printRun(json: boolean, { id, result }: Run, more: string[] = []): void {
+  const { pretraining, evaluation } = result!
+  const [loss, baseline] = [pretraining.loss, pretraining.frequencyBaselineLoss].map(
+    (value) => value?.toFixed(3) ?? 'unknown',
+  )
+  print(json, { run: id, pretraining, test: evaluation?.test }, [
+    `${id} is done.`,
+    `Pretraining loss on validation patients: ${loss} (code frequencies alone: ${baseline}).`,
+    ...(evaluation ? scoreLines(evaluation.test) : []),
+    ...more,
+  ])
+}
+
+export async function runCommand(
+  context: Context,
+  path: string | undefined,
+  { resume }: { resume?: string },
+): Promise<void> {
+  if ((path === undefined) === (resume === undefined)) throw new Refusal('Give either a study file or --resume RUN.')
+  if (resume !== undefined) context.service.runs.resume(resume)
+  printRun(context.json, await finish(context, resume ?? (await context.service.startRun(readStudy(path!)))))
+}
+
+export async function sampleCommand(context: Context): Promise<void> {
+  const { service } = context
+  tell('The sample is synthetic: Espalier simulates its patients, and nothing here is a clinical finding.')
+  const { id, study } = await cancellable(service.addSample(), () => service.cancelImport())
+  context.progress[Symbol.dispose]()
+  const run = await finish(context, await service.startRun(study, id))
+
+  const { patients } = await service.patientPage({
+    run: run.id,
+    search: '',
+    split: 'test',
+    order: 'highest',
+    offset: 0,
+    limit: 1,
+  })
+  const { curve } = await service.patientView(run.id, patients[0].id)
+  const rows = curve.map(({ day, hazard, risk, deathRisk }) => [
+    `${day}`,
+    percent(hazard),
+    percent(risk),
+    percent(deathRisk),
+  ])
+  const lines = columns([['day', 'hazard', 'risk', 'death risk'], ...rows])
+  printRun(context.json, run, [
+    `The curve of ${patients[0].id}, the synthetic test patient at highest risk:`,
+    ...lines.map((line, at) => (at === 0 ? line : `${line}  ${'█'.repeat(Math.round(40 * curve[at - 1].risk))}`)),
+    `For every patient's curve: npm run -s cli -- predict ${run.id}`,
+  ])
+}
+
+export function runsCommand({ service, json }: Context): void {
+  const runs = service.runs.list().map(({ id, name, state }) => ({ run: id, name, state }))
+  const lines = runs.map(({ run, name, state }) => `${run.padEnd(9)} ${state.padEnd(12)} ${name}`)
+  print(
+    json,
+    { runs },
+    runs.length > 0 ? lines : ['There are no runs yet. Start one with `run STUDY`, or try `sample`.'],
+  )
+}
+
+export async function predictCommand(
+  { service }: Context,
+  run: string,
+  options: { extract?: string; patient?: string },
+): Promise<void> {
+  const { table, warnings } = await service.predictions(run, options)
+  warn(warnings)
+  await printTable(table)
+}
+
+export async function doctorCommand({ service, json }: Context): Promise<void> {
+  const found = await service.describeEngine()
+  print(json, found, [
+    `Backend: ${found.backend}`,
+    `TensorFlow: ${found.tensorflow}`,
+    `Device: ${found.device}`,
+    found.advice,
+  ])
+}

@@ -1,0 +1,40 @@
+export const indices = (count: number): number[] => Array.from({ length: count }, (_, index) => index)
+
+export function sum(values: Iterable<number>): number {
+  let total = 0
+  for (const value of values) total += value
+  return total
+}
+
+/** By UTF-16 unit, so that no locale changes a stored order. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
+
+/** How many of the ascending `values` are below `target`. */
+export function countBelow(values: ArrayLike<number>, target: number): number {
+  let [low, high] = [0, values.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (values[middle] < target) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** A list of integers that grows without becoming millions of JavaScript values. */
+export class IntList {
+  private values = new Int32Array(1024)
+  length = 0
+
+  push(value: number): void {
+    if (this.length === this.values.length) {
+      const larger = new Int32Array(2 * this.length)
+      larger.set(this.values)
+      this.values = larger
+    }
+    this.values[this.length++] = value
+  }
+
+  view(): Int32Array {
+    return this.values.subarray(0, this.length)
+  }
+}

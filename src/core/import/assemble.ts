@@ -1,0 +1,127 @@
+// Builds one patient's visits and events from their staged rows. The order of the rows never matters.
+import type { Day } from '../../shared/days.ts'
+import { Events, type PatientRecord, Visits, eventKind, eventRank, visitFlags, visitKind } from '../record.ts'
+import type { Ledger, Place } from './ledger.ts'
+import { FILE_SHIFT, HAS_VISIT_ID, IS_VISIT, NO_DAY, OWN_FLAGS, STAGED_FIELDS } from './staging.ts'
+
+export type AssemblyRules = {
+  /** Whether the extract lists its visits, so that an event naming any other deserves a warning. */
+  hasVisitTable: boolean
+  /** An event of an unlisted visit is grouped by that visit's id, or by its day. */
+  unlistedVisits: 'byId' | 'byDay'
+}
+
+type Visit = {
+  key: number
+  start: Day
+  end: Day
+  flags: number
+  isListed: boolean
+  isOpen: boolean
+  firstCode: number
+  number: number
+}
+type Event = { day: Day; code: number; flags: number; visit: Visit; at: number }
+
+const placeOf = (rows: Int32Array, at: number): Place => ({ file: rows[at + 1] >>> FILE_SHIFT, line: rows[at + 6] })
+
+/** 52 bits of the id's hashes, at or above zero. Days take the keys below zero. */
+const idKey = (rows: Int32Array, at: number): number => (rows[at + 2] >>> 0) * 2 ** 20 + (rows[at + 3] >>> 12)
+const dayKey = (day: Day): number => day - 2 ** 24
+
+function newVisit(key: number, day: Day, flags: number, isListed: boolean): Visit {
+  return { key, start: day, end: day, flags, isListed, isOpen: true, firstCode: Infinity, number: 0 }
+}
+
+const KINDS_BY_WEIGHT = ['unknown', 'outpatient', 'emergency', 'inpatient']
+const weight = (flags: number): number => 16 * KINDS_BY_WEIGHT.indexOf(visitKind(flags)) + flags
+
+/** A visit listed twice spans both rows, and takes the weightier kind. */
+function listedVisits(rows: Int32Array, ledger: Ledger): Map<number, Visit> {
+  const visits = new Map<number, Visit>()
+  for (let at = 0; at < rows.length; at += STAGED_FIELDS) {
+    if (!(rows[at + 1] & IS_VISIT)) continue
+    const [key, flags, start, end] = [idKey(rows, at), rows[at + 1] & OWN_FLAGS, rows[at + 4], rows[at + 5]]
+    if (visits.has(key)) ledger.skip(placeOf(rows, at), 'duplicate')
+    else visits.set(key, newVisit(key, start, flags, true))
+    if (end !== NO_DAY && end < start) ledger.note('endsBeforeStart')
+    const visit = visits.get(key)!
+    visit.start = Math.min(visit.start, start)
+    visit.end = Math.max(visit.end, start, end)
+    visit.isOpen &&= end === NO_DAY
+    if (weight(flags) > weight(visit.flags)) visit.flags = flags
+  }
+  return visits
+}
+
+function placedEvents(
+  rows: Int32Array,
+  visits: Map<number, Visit>,
+  codeKeys: Int32Array,
+  rules: AssemblyRules,
+  ledger: Ledger,
+): Event[] {
+  const events: Event[] = []
+  for (let at = 0; at < rows.length; at += STAGED_FIELDS) {
+    const flags = rows[at + 1]
+    if (flags & IS_VISIT) continue
+    const [day, hasId] = [rows[at + 4], (flags & HAS_VISIT_ID) !== 0]
+    let visit = hasId ? visits.get(idKey(rows, at)) : undefined
+    if (!visit?.isListed) {
+      if (day === NO_DAY) {
+        ledger.skip(placeOf(rows, at), 'noDate')
+        continue
+      }
+      if (hasId && rules.hasVisitTable) ledger.note('unlistedVisit')
+      const key = hasId && rules.unlistedVisits === 'byId' ? idKey(rows, at) : dayKey(day)
+      visit ??= visits.get(key)
+      if (!visit) visits.set(key, (visit = newVisit(key, day, visitFlags('unknown'), false)))
+      visit.start = Math.min(visit.start, day)
+    }
+    if (visit.isOpen) visit.end = Math.max(visit.end, day)
+    const code = codeKeys[rows[at + 5]]
+    visit.firstCode = Math.min(visit.firstCode, code)
+    events.push({ day, code, flags: flags & OWN_FLAGS, visit, at })
+  }
+  return events
+}
+
+/** `codeKeys` maps a staged code number to its place among the extract's sorted codes. */
+export function assemble(
+  rows: Int32Array,
+  codeKeys: Int32Array,
+  rules: AssemblyRules,
+  ledger: Ledger,
+): Pick<PatientRecord, 'visits' | 'events'> {
+  const byKey = listedVisits(rows, ledger)
+  const events = placedEvents(rows, byKey, codeKeys, rules, ledger)
+
+  const visits = [...byKey.values()].toSorted(
+    (a, b) => a.start - b.start || a.end - b.end || a.firstCode - b.firstCode || a.flags - b.flags || a.key - b.key,
+  )
+  const packedVisits = new Int32Array(3 * visits.length)
+  visits.forEach((visit, number) => {
+    visit.number = number
+    packedVisits.set([visit.start, visit.end, visit.flags], 3 * number)
+    if (visit.isOpen && visitKind(visit.flags) === 'inpatient') ledger.note('noDischarge')
+  })
+
+  // A stay's diagnoses are coded at discharge. Dated any earlier, they would show a model the future.
+  for (const event of events) {
+    const isCodedAtDischarge = eventKind(event.flags) === 'diagnosis' && visitKind(event.visit.flags) === 'inpatient'
+    if (isCodedAtDischarge || event.day === NO_DAY) event.day = event.visit.end
+  }
+  events.sort(
+    (a, b) =>
+      a.day - b.day || a.visit.number - b.visit.number || a.code - b.code || eventRank(a.flags) - eventRank(b.flags),
+  )
+
+  const packedEvents: number[] = []
+  events.forEach(({ day, code, visit, flags, at }, place) => {
+    const before = place > 0 ? events[place - 1] : undefined
+    if (before?.day === day && before.visit === visit && before.code === code)
+      ledger.skip(placeOf(rows, at), 'duplicate')
+    else packedEvents.push(day, code, visit.number, flags)
+  })
+  return { visits: new Visits(packedVisits), events: new Events(Int32Array.from(packedEvents)) }
+}

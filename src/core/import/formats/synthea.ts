@@ -1,0 +1,116 @@
+// Synthea's CSV export, in the 2017 layout (one DATE, no encounter class) and the current one.
+import { systemName } from '../../../shared/codes.ts'
+import type { EventKind, VisitKind } from '../../record.ts'
+import type { Collector } from '../collector.ts'
+import { type Format, table } from '../format.ts'
+import type { TableSpec } from '../header.ts'
+import { type Tables, filesNamed } from '../tables.ts'
+
+const START = ['START', 'DATE']
+
+const patients = table({
+  name: 'patients',
+  required: { patient: ['Id'], birth: ['BIRTHDATE'], death: ['DEATHDATE'], sex: ['GENDER'] },
+  dates: ['birth', 'death'],
+})
+
+const encounters = table({
+  name: 'encounters',
+  required: { visit: ['Id'], patient: ['PATIENT'], start: START },
+  optional: { end: ['STOP'], class: ['ENCOUNTERCLASS'], code: ['CODE'] },
+  dates: ['start', 'end'],
+})
+
+type EventColumn = 'patient' | 'visit' | 'date' | 'code' | 'system' | 'title'
+
+function eventTable(
+  name: string,
+  kind: EventKind,
+  system: string,
+): { spec: TableSpec<EventColumn>; kind: EventKind; system: string } {
+  const required = { patient: ['PATIENT'], date: START, code: ['CODE'] }
+  const optional = { visit: ['ENCOUNTER'], system: ['SYSTEM'], title: ['DESCRIPTION'] }
+  return { spec: { name, required, optional, dates: ['date'] }, kind, system }
+}
+
+const EVENT_TABLES = [
+  eventTable('conditions', 'diagnosis', 'SNOMED'),
+  eventTable('procedures', 'procedure', 'SNOMED'),
+  eventTable('medications', 'drug', 'RXNORM'),
+]
+
+/** Nursing homes and hospices are neither a hospital stay nor an outpatient visit. */
+const KINDS_BY_CLASS: Record<string, VisitKind> = {
+  inpatient: 'inpatient',
+  emergency: 'emergency',
+  snf: 'unknown',
+  hospice: 'unknown',
+}
+
+/** The 2017 layout shows a visit's kind only in its SNOMED code. */
+const ADMISSIONS = [
+  '32485007',
+  '34285007',
+  '183452005',
+  '183460006',
+  '183478001',
+  '183495009',
+  '305408004',
+  '305411003',
+]
+const EMERGENCY_ROOM = '50849002'
+
+const kindByCode = (code: string): VisitKind =>
+  ADMISSIONS.includes(code) ? 'inpatient' : code === EMERGENCY_ROOM ? 'emergency' : 'outpatient'
+
+async function read(tables: Tables, into: Collector): Promise<void> {
+  await tables.read(patients, (row) => {
+    into.patient(row, {
+      id: row.exact('patient'),
+      birth: row.vitalDay('birth'),
+      sex: into.sex(row.text('sex')),
+      death: row.vitalDay('death'),
+    })
+  })
+
+  await tables.read(encounters, (row) => {
+    const start = row.day('start')
+    const kind = row.has('class')
+      ? (KINDS_BY_CLASS[row.text('class').toLowerCase()] ?? 'outpatient')
+      : kindByCode(row.text('code'))
+    into.visit(row, {
+      patient: row.exact('patient'),
+      id: row.exact('visit'),
+      start,
+      end: row.has('end') ? row.day('end') : start,
+      kind,
+    })
+  })
+
+  for (const { spec, kind, system } of EVENT_TABLES) {
+    await tables.read(spec, (row) => {
+      into.event(row, {
+        patient: row.exact('patient'),
+        visit: row.exact('visit'),
+        day: row.day('date'),
+        system: row.text('system') ? systemName(row.text('system')) : system,
+        code: row.exact('code'),
+        kind,
+        title: row.text('title'),
+      })
+    })
+  }
+}
+
+export const synthea: Format = {
+  name: 'synthea',
+  recognises: async (files) => ['encounters', 'conditions'].some((name) => filesNamed(files, name).length > 0),
+  tables: [patients, encounters, ...EVENT_TABLES.map(({ spec }) => spec)],
+  essential: [patients, encounters],
+  visitTable: encounters,
+  read,
+  datesShifted: false,
+  observationEnd: 'extractEnd',
+  synthetic: true,
+  unlistedVisits: 'byDay',
+}

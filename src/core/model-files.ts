@@ -1,0 +1,76 @@
+// The files that pass between the service and the engine. The engine knows patients only by their row.
+import type { Study } from '../shared/study.ts'
+import { PRESETS } from '../shared/presets.ts'
+import type { SequenceSet } from './sequence/sequence-set.ts'
+import { FIRST_CODE, type Vocabulary } from './sequence/vocabulary.ts'
+import { type HostTensors, readTensorFile, writeTensorFile } from './tensor-file.ts'
+
+export type EncoderConfig = {
+  vocabularySize: number
+  width: number
+  layers: number
+  heads: number
+  feedForward: number
+  maxPositions: number
+  maxVisits: number
+  embeddings: { age: boolean; visit: boolean; position: boolean; time: boolean }
+}
+
+/** What a model file says about itself: enough to rebuild the network that was trained, whatever the study asked. */
+export type ModelCard = {
+  format: 1
+  architecture: 'flat'
+  encoder: EncoderConfig
+  vocabulary: Vocabulary
+  /** The last day of each hazard interval; absent if the model is only pretrained. */
+  intervals?: number[]
+}
+
+export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: number[]): ModelCard {
+  const { width, layers, heads, unusedTokens, timeEmbeddings } = PRESETS[study.model.preset]
+  const encoder = {
+    vocabularySize: FIRST_CODE + vocabulary.codes.length + unusedTokens,
+    width,
+    layers,
+    heads,
+    feedForward: 4 * width,
+    maxPositions: study.sequence.maxTokens,
+    maxVisits: study.sequence.maxTokens,
+    embeddings: { age: timeEmbeddings, visit: true, position: true, time: timeEmbeddings },
+  }
+  return { format: 1, architecture: 'flat', encoder, vocabulary, intervals }
+}
+
+export const readModelCard = (path: string): ModelCard => readTensorFile<ModelCard>(path, () => false).details
+
+/** Rows of `sequences`. Test patients are not here at all. */
+export type TrainingInputs = {
+  sequences: SequenceSet
+  train: Int32Array
+  validation: Int32Array
+  /** Follow-up by row; empty for a study without a cohort. */
+  time: Int32Array
+  status: Int32Array
+}
+
+const asTensors = (arrays: Record<string, Int32Array | Float32Array>): HostTensors =>
+  Object.fromEntries(Object.entries(arrays).map(([name, data]) => [name, { shape: [data.length], data }]))
+
+const asArrays = <T>(tensors: HostTensors): T =>
+  Object.fromEntries(Object.entries(tensors).map(([name, { data }]) => [name, data])) as T
+
+export const writeSequences = (path: string, set: SequenceSet): void => writeTensorFile(path, asTensors(set), null)
+
+export const readSequences = (path: string): SequenceSet => asArrays(readTensorFile(path).tensors)
+
+export function writeTrainingInputs(path: string, { sequences, ...rows }: TrainingInputs, card: ModelCard): void {
+  writeTensorFile(path, asTensors({ ...sequences, ...rows }), card)
+}
+
+export function readTrainingInputs(path: string): { inputs: TrainingInputs; card: ModelCard } {
+  const { tensors, details } = readTensorFile<ModelCard>(path)
+  const { train, validation, time, status, ...sequences } = asArrays<SequenceSet & Omit<TrainingInputs, 'sequences'>>(
+    tensors,
+  )
+  return { inputs: { sequences, train, validation, time, status }, card: details }
+}

@@ -1,0 +1,36 @@
+// Weights that let the patients who stayed stand in for those who were censored.
+import { countBelow, sum } from '../arrays.ts'
+import { type FollowUp, tallyDays } from './follow-up.ts'
+
+/** G(t−): the chance of not being censored before day t. Within a day, events come before censorings. */
+export function uncensoredBefore(rows: readonly FollowUp[]): (time: number) => number {
+  const days = tallyDays(rows)
+  const times = days.map(({ time }) => time)
+  const chances = [1]
+  for (const { atRisk, outcomes, deaths, censored } of days) {
+    chances.push(chances.at(-1)! * (censored === 0 ? 1 : 1 - censored / (atRisk - outcomes - deaths)))
+  }
+  return (time) => chances[countBelow(times, time)]
+}
+
+/** The standard error of the mean of `terms`, one for each row, allowing for the weights being estimates. */
+export function weightedMeanError(rows: readonly FollowUp[], terms: number[], horizon: number): number {
+  const termsByDay = new Map<number, number>()
+  rows.forEach(({ time }, row) => termsByDay.set(time, (termsByDay.get(time) ?? 0) + terms[row]))
+
+  const corrections = new Map<number, { ifCensored: number; always: number }>()
+  let [later, always] = [sum(terms), 0]
+  for (const { time, atRisk, censored } of tallyDays(rows)) {
+    later -= termsByDay.get(time)!
+    const ifCensored = time < horizon ? later / atRisk : 0
+    always -= (ifCensored * censored) / atRisk
+    corrections.set(time, { ifCensored, always })
+  }
+
+  const influence = rows.map(({ time, status }, row) => {
+    const correction = corrections.get(time)!
+    return terms[row] + correction.always + (status === 0 ? correction.ifCensored : 0)
+  })
+  const mean = sum(influence) / rows.length
+  return Math.sqrt(sum(influence.map((value) => (value - mean) ** 2)) / (rows.length - 1) / rows.length)
+}

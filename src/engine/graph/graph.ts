@@ -1,0 +1,108 @@
+// A TensorFlow graph under construction, written as protobuf text. Nothing is computed here.
+
+type DType = 'float' | 'int32' | 'bool'
+
+/** A size that is known only when the graph runs. */
+export const ANY = -1
+export type Shape = readonly number[]
+
+/** How the gradient of a result becomes the gradient of one of its inputs. */
+export type GradientRule = readonly [input: Tensor, rule: (upstream: Tensor) => Tensor]
+
+export type Tensor = {
+  readonly graph: Graph
+  /** `node:output`, as TensorFlow names it. */
+  readonly ref: string
+  readonly dtype: DType
+  readonly shape: Shape
+  /** The order of creation, which is also an order in which the graph can be computed. */
+  readonly order: number
+  readonly rules: readonly GradientRule[]
+}
+
+/** Normal noise with this deviation, or fixed values: one for all, or one for each cell. */
+export type Initial = { deviation: number } | number | number[]
+
+export type Variable = { name: string; handle: string; value: Tensor; initial: Initial; trainable: boolean }
+
+/** Values in protobuf text, as `attribute` writes them. */
+export type Attributes = Record<string, string>
+
+const shapeText = (shape: Shape): string => shape.map((size) => `dim{size:${size}}`).join('')
+const typeText = (dtype: DType): string => `DT_${dtype.toUpperCase()}`
+
+export const attribute = {
+  type: (dtype: DType): string => `type:${typeText(dtype)}`,
+  flag: (value: boolean): string => `b:${value}`,
+  int: (value: number): string => `i:${value}`,
+  shape: (shape: Shape): string => `shape{${shapeText(shape)}}`,
+}
+
+export class Graph {
+  readonly inputs = new Map<string, Tensor>()
+  readonly variables = new Map<string, Variable>()
+  private readonly nodes: string[] = []
+  private readonly constants = new Map<string, Tensor>()
+  private tensorCount = 0
+
+  /** Adds a node and returns its name. An input written `^name` only has to run first. */
+  node(op: string, inputs: readonly string[], attributes: Attributes): string {
+    const name = `${op}_${this.nodes.length}`
+    const fields = [
+      ...inputs.map((input) => `input:"${input}"`),
+      ...Object.entries(attributes).map(([key, value]) => `attr{key:"${key}" value{${value}}}`),
+    ]
+    this.nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(' ')}}`)
+    return name
+  }
+
+  tensor(ref: string, dtype: DType, shape: Shape, rules: readonly GradientRule[] = []): Tensor {
+    return { graph: this, ref, dtype, shape, order: this.tensorCount++, rules }
+  }
+
+  /** A value fed on each run. Asking for a name again gives the same input. */
+  input(name: string, dtype: DType, shape: Shape): Tensor {
+    if (!this.inputs.has(name)) {
+      const node = this.node('Placeholder', [], { dtype: attribute.type(dtype), shape: attribute.shape(shape) })
+      this.inputs.set(name, this.tensor(`${node}:0`, dtype, shape))
+    }
+    return this.inputs.get(name)!
+  }
+
+  constant(value: number | readonly number[], dtype: DType = 'float'): Tensor {
+    const [shape, values] = typeof value === 'number' ? [[], [value]] : [[value.length], value]
+    const cells = values.map((cell) => `${dtype === 'float' ? 'float_val' : 'int_val'}:${cell}`).join(' ')
+    const text = `tensor{dtype:${typeText(dtype)} tensor_shape{${shapeText(shape)}} ${cells}}`
+    if (!this.constants.has(text)) {
+      const node = this.node('Const', [], { dtype: attribute.type(dtype), value: text })
+      this.constants.set(text, this.tensor(`${node}:0`, dtype, shape))
+    }
+    return this.constants.get(text)!
+  }
+
+  /** Lives in the session between runs. Asking for a name again gives the same variable. */
+  variable(name: string, shape: Shape, initial: Initial, trainable = true): Variable {
+    if (!this.variables.has(name)) {
+      const dtype = attribute.type('float')
+      const handle = this.node('VarHandleOp', [], { dtype, shape: attribute.shape(shape), shared_name: `s:"${name}"` })
+      const value = this.tensor(`${this.node('ReadVariableOp', [handle], { dtype })}:0`, 'float', shape)
+      this.variables.set(name, { name, handle, value, initial, trainable })
+    }
+    return this.variables.get(name)!
+  }
+
+  /** The binding can only fetch tensors, so side effects hang on a fetched one. */
+  after(effects: readonly string[], value: Tensor = this.constant(0)): Tensor {
+    const inputs = [value.ref, ...effects.map((effect) => `^${effect}`)]
+    return this.tensor(
+      `${this.node('Identity', inputs, { T: attribute.type(value.dtype) })}:0`,
+      value.dtype,
+      value.shape,
+    )
+  }
+
+  toSavedModelText(): string {
+    // The producer version is that of TensorFlow 2.7, the oldest that users get.
+    return `meta_graphs{meta_info_def{tags:"serve"} graph_def{${this.nodes.join('\n')} versions{producer:898}}}`
+  }
+}

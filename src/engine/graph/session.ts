@@ -1,0 +1,90 @@
+// A finished graph, loaded into TensorFlow. Its variables live on the device between runs.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { hash32 } from '../../core/random.ts'
+import type { HostTensor, HostTensors } from '../../core/tensor-file.ts'
+import { binding } from '../tensorflow.ts'
+import { type Graph, type Tensor, type Variable, attribute } from './graph.ts'
+import { mul, noise, reshape, shapeOf } from './ops.ts'
+
+export const scalar = (value: number): HostTensor => ({ shape: [], data: Float32Array.of(value) })
+
+function initialValue(graph: Graph, { name, value, initial }: Variable, seed: number): Tensor {
+  if (Array.isArray(initial)) return reshape(graph.constant(initial), [...value.shape])
+  if (typeof initial === 'number') {
+    const node = graph.node('Fill', [shapeOf(value).ref, graph.constant(initial).ref], { T: attribute.type('float') })
+    return graph.tensor(`${node}:0`, 'float', value.shape)
+  }
+  const key = graph.constant([hash32(`${seed}`) | 0, hash32(name) | 0], 'int32')
+  return mul(noise('Normal', value, key), initial.deviation)
+}
+
+function upload({ shape, data }: HostTensor): number {
+  // TensorFlow borrows an aligned buffer and may later release it from one of its own threads, which Node does not
+  // allow. It copies a misaligned one at once.
+  const isInt = data instanceof Int32Array
+  const copy = (isInt ? new Int32Array(data.length + 1) : new Float32Array(data.length + 1)).subarray(1)
+  copy.set(data)
+  return binding.createTensor(shape, isInt ? binding.TF_INT32 : binding.TF_FLOAT, copy)
+}
+
+export class Session implements Disposable {
+  private readonly graph: Graph
+  private readonly id: number
+  private readonly setters = new Map<string, Tensor>()
+
+  /** Every variable starts at its initial value, which depends on `seed` and its name alone. */
+  constructor(graph: Graph, seed = 0) {
+    this.graph = graph
+    const assign = ({ handle }: Variable, value: Tensor): string =>
+      graph.node('AssignVariableOp', [handle, value.ref], { dtype: attribute.type('float') })
+    const variables = [...graph.variables.values()]
+    const initialise = graph.after(variables.map((variable) => assign(variable, initialValue(graph, variable, seed))))
+    for (const variable of variables) {
+      const fed = graph.input(`new ${variable.name}`, 'float', variable.value.shape)
+      this.setters.set(variable.name, graph.after([assign(variable, fed)]))
+    }
+
+    // The binding loads graphs only from disk. This one holds operations and no patient's data.
+    const folder = mkdtempSync(join(tmpdir(), 'espalier-graph-'))
+    try {
+      writeFileSync(join(folder, 'saved_model.pbtxt'), graph.toSavedModelText())
+      this.id = binding.loadSavedModel(folder, 'serve')
+    } finally {
+      rmSync(folder, { recursive: true })
+    }
+    this.run({}, [initialise])
+  }
+
+  /** One call into TensorFlow. Feeds that the graph has no input for are left out. */
+  run(feeds: HostTensors, fetches: Tensor[]): HostTensor[] {
+    const names = Object.keys(feeds).filter((name) => this.graph.inputs.has(name))
+    const held = names.map((name) => upload(feeds[name]))
+    try {
+      const inputs = names.map((name) => this.graph.inputs.get(name)!.ref).join()
+      const results = binding.runSavedModel(this.id, held, inputs, fetches.map(({ ref }) => ref).join())
+      held.push(...results.map(({ id }) => id))
+      return results.map(({ id, shape }) => ({ shape, data: binding.tensorDataSync(id) as HostTensor['data'] }))
+    } finally {
+      for (const id of held) binding.deleteTensor(id)
+    }
+  }
+
+  read(wanted: (variable: Variable) => boolean): HostTensors {
+    const variables = [...this.graph.variables.values()].filter(wanted)
+    const fetches = variables.map(({ value }) => value)
+    return Object.fromEntries(this.run({}, fetches).map((value, at) => [variables[at].name, value]))
+  }
+
+  /** Sets the variables that `values` names, and ignores its other entries. */
+  write(values: HostTensors): void {
+    const names = Object.keys(values).filter((name) => this.setters.has(name))
+    const setters = names.map((name) => this.setters.get(name)!)
+    this.run(Object.fromEntries(names.map((name) => [`new ${name}`, values[name]])), setters)
+  }
+
+  [Symbol.dispose](): void {
+    binding.deleteSavedModel(this.id)
+  }
+}

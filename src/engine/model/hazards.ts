@@ -1,0 +1,62 @@
+// From token states to visit vectors, and from those to a patient's rates of the outcome and of death.
+//
+// B patients, M code tokens, T visit slots (slot 0 is no visit), D width, K intervals, C causes.
+import { DEMOGRAPHIC_COUNT } from '../../core/sequence/demographics.ts'
+import { CAUSES } from '../../core/survival/intervals.ts'
+import { gelu } from '../graph/functions.ts'
+import { ANY, type Tensor } from '../graph/graph.ts'
+import * as op from '../graph/ops.ts'
+import { type Pass, encode, linear } from './bert.ts'
+
+/** states [M, D] → each visit's mean state, [B, T, D]; zeros for an empty slot. Here the visit id is an index. */
+export function poolVisits({ graph, config }: Pass, states: Tensor): Tensor {
+  const slots = graph.input('visitSlots', 'int32', [ANY]) // [M], each patient · T + visit id
+  const counts = graph.input('visitTokenCounts', 'float', [ANY, ANY, 1]) // [B, T, 1]
+  const [patients, slotCount] = [op.sizeAlong(counts, 0), op.sizeAlong(counts, 1)]
+  const sums = op.segmentSum(states, slots, op.mul(patients, slotCount)) // [B · T, D]
+  return op.div(op.reshape(sums, [patients, slotCount, config.width]), op.maximum(counts, 1))
+}
+
+/** visits [B, T, D] → [B, D]: the latest visit, and a sum over the whole history. */
+function summarise(pass: Pass, visits: Tensor): Tensor {
+  const { graph, config } = pass
+  const rows = op.reshape(visits, [ANY, config.width]) // [B · T, D]
+  const latest = op.gather(rows, graph.input('latestSlots', 'int32', [ANY])) // [B, D]
+  const shares = graph.input('visitShares', 'float', [ANY, 1, ANY]) // [B, 1, T]
+  const history = op.reshape(op.matMul(shares, visits), [ANY, config.width]) // [B, D]
+  return op.add(
+    linear(pass, 'hazard.latest', latest, config.width),
+    linear(pass, 'hazard.history', history, config.width),
+  )
+}
+
+/** Log events per day, [B, K, C]. Untrained, every patient gets `baseLogRates`. */
+export function logRates(pass: Pass, intervalCount: number, baseLogRates: number[] | 0 = 0): Tensor {
+  const { graph, config } = pass
+  const demographics = graph.input('demographics', 'float', [ANY, DEMOGRAPHIC_COUNT])
+  const summary = summarise(pass, poolVisits(pass, encode(pass))) // [B, D]
+  const hidden = pass.dropout(gelu(op.add(summary, linear(pass, 'hazard.demographics', demographics, config.width))))
+
+  // Most of what is learned holds for all intervals alike, which takes fewer outcomes than a curve for each patient.
+  const overall = op.add(
+    linear(pass, 'hazard.overall', hidden, CAUSES, 0),
+    op.mul(linear(pass, 'hazard.direct', demographics, CAUSES, 0), Number(process.env.X_DIRECT ?? 10)),
+  ) // [B, C]
+  const byInterval = op.mul(
+    linear(pass, 'hazard.by_interval', hidden, intervalCount * CAUSES, 0),
+    Number(process.env.X_BY ?? 0.3),
+  ) // [B, K · C]
+  const base = graph.variable('hazard.base', [intervalCount, CAUSES], baseLogRates).value
+  return op.add(
+    op.add(op.reshape(byInterval, [ANY, intervalCount, CAUSES]), op.reshape(overall, [ANY, 1, CAUSES])),
+    base,
+  )
+}
+
+/** Each patient's negative log-likelihood, [B]. Someone censored within an interval counts for the days observed. */
+export function hazardLosses(rates: Tensor): Tensor {
+  const [, intervalCount] = rates.shape
+  const exposure = rates.graph.input('exposure', 'float', [ANY, intervalCount, 1]) // days at risk
+  const events = rates.graph.input('events', 'float', [ANY, intervalCount, CAUSES]) // 1 in the event's cell
+  return op.reshape(op.sumAlong(op.sub(op.mul(op.exp(rates), exposure), op.mul(rates, events)), [1, 2]), [ANY])
+}

@@ -1,0 +1,44 @@
+// Loads TensorFlow.js on its native backend, or fails: the JavaScript backend is never used.
+import { createRequire } from 'node:module'
+import type * as Tfjs from '@tensorflow/tfjs-node-gpu'
+import type { TFJSBinding } from '@tensorflow/tfjs-node-gpu/dist/tfjs_binding.js'
+import type { EngineInfo } from '../shared/engine-calls.ts'
+
+// TensorFlow reads these as it loads. docs/engine.md says what each is for.
+process.env.TF_CPP_MIN_LOG_LEVEL ??= '2'
+process.env.TF_ENABLE_ONEDNN_OPTS ??= '1'
+process.env.TF_CPU_ALLOCATOR_USE_BFC ??= 'true'
+process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true'
+
+const commonJs = createRequire(import.meta.url)
+
+// tfjs 4.22 still calls two helpers that Node 23 removed.
+const util = commonJs('node:util')
+util.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined
+util.isArray ??= Array.isArray
+
+function load(): typeof Tfjs {
+  try {
+    const loaded: typeof Tfjs = commonJs('@tensorflow/tfjs-node-gpu')
+    if (loaded.getBackend() !== 'tensorflow') throw new Error(`it chose the "${loaded.getBackend()}" backend`)
+    return loaded
+  } catch (error) {
+    const reason = String((error as Error).message).split('\n')[0]
+    throw new Error(
+      `TensorFlow's native library did not load (${reason}). Delete the node_modules folder and run "npm run setup".`,
+      { cause: error },
+    )
+  }
+}
+
+export const tf = load()
+
+export const { binding } = tf.backend() as unknown as { binding: TFJSBinding }
+
+export function describeEngine(): EngineInfo {
+  return {
+    backend: tf.getBackend(),
+    tensorflow: binding.TF_Version,
+    device: binding.isUsingGpuDevice() ? 'gpu' : 'cpu',
+  }
+}

@@ -1,0 +1,15 @@
+import { contextBridge, ipcRenderer } from 'electron'
+import type { Bridge } from '../shared/calls.ts'
+
+const bridge: Bridge = {
+  call: (name, args) => ipcRenderer.invoke('call', name, args),
+  on(name, listener) {
+    const relay = (_event: unknown, sent: string, payload: Parameters<typeof listener>[0]): void => {
+      if (sent === name) listener(payload)
+    }
+    ipcRenderer.on('event', relay)
+    return () => void ipcRenderer.off('event', relay)
+  },
+}
+
+contextBridge.exposeInMainWorld('espalier', bridge)

@@ -1,0 +1,29 @@
+// Keeps the latest extract's records in memory, so that each edit of a study is a scan and not a read.
+import type { CodeEntry, PatientRecord } from '../../core/record.ts'
+import { ExtractFile } from '../../store/extract-file.ts'
+import type { ExtractSource } from '../workspace.ts'
+
+/** Larger extracts are read again each time. This many events take about 400 MB. */
+const MOST_EVENTS_KEPT = 10_000_000
+
+export type OpenExtract = {
+  codes: CodeEntry[]
+  records: () => Iterable<PatientRecord>
+  record: (id: string) => PatientRecord | undefined
+}
+
+let latest: { path: string; file: ExtractFile; kept?: PatientRecord[] } | undefined
+
+export function openExtract({ path, summary }: ExtractSource): OpenExtract {
+  if (latest?.path !== path) {
+    const file = new ExtractFile(path)
+    latest?.file[Symbol.dispose]()
+    latest = { path, file }
+  }
+  const open = latest
+  return {
+    codes: open.file.codes,
+    records: () => (summary.events > MOST_EVENTS_KEPT ? open.file.records() : (open.kept ??= [...open.file.records()])),
+    record: (id) => open.file.record(id),
+  }
+}

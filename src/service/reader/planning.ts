@@ -1,0 +1,91 @@
+// Checks that a study can be trained, and writes what the engine needs for it.
+import { indices } from '../../core/arrays.ts'
+import { describeModel, writeSequences, writeTrainingInputs } from '../../core/model-files.ts'
+import { bySplit } from '../../core/split.ts'
+import { countStatus } from '../../core/survival/follow-up.ts'
+import { chooseIntervals } from '../../core/survival/intervals.ts'
+import { Refusal } from '../../shared/errors.ts'
+import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
+import { counted } from '../../shared/words.ts'
+import type { RunFiles } from '../workspace.ts'
+import { cohortWarnings } from './cohorts.ts'
+import { Population, type StudyOnExtract, inSplits } from './population.ts'
+
+const FEWEST_OUTCOMES_TO_FIT = 5
+const OUTCOMES_FOR_A_STABLE_FIT = 100
+
+function outcomeWarnings({ train, validation, test }: RunPlan['splits'], unmatchedPatterns: string[]): string[] {
+  const inTraining = `Training patients have ${counted(train.outcomes, 'outcome')}`
+  if (train.outcomes < FEWEST_OUTCOMES_TO_FIT) {
+    const unmatched =
+      unmatchedPatterns.length > 0 ? ` No code in the extract matches ${unmatchedPatterns.join(', ')}.` : ''
+    throw new Refusal(
+      `There are too few outcomes to fit hazards. ${inTraining}, and at least ${FEWEST_OUTCOMES_TO_FIT} are needed.${unmatched} ` +
+        'Lengthen the horizon, broaden the outcome or the cohort, or use a larger extract.',
+    )
+  }
+  const warnings: string[] = []
+  if (train.outcomes < OUTCOMES_FOR_A_STABLE_FIT) {
+    warnings.push(
+      `${inTraining}. With so few, differences between patients' curves are mostly chance: treat this as a trial.`,
+    )
+  }
+  if (validation.outcomes === 0)
+    warnings.push('Validation patients have no outcome, so the choice of when to stop is unreliable.')
+  if (test.outcomes < FEWEST_OUTCOMES_TO_SCORE) {
+    warnings.push(`Test patients have ${counted(test.outcomes, 'outcome')}, too few to tell how good the model is.`)
+  }
+  return warnings
+}
+
+/** Refuses whatever would make training fail or mean nothing, before a run is recorded. */
+export function planRun(request: StudyOnExtract): RunPlan {
+  const { study, extract } = request
+  if (study.model.architecture !== 'flat') {
+    throw new Refusal('This version of Espalier trains only the flat model. Set model.architecture to "flat".')
+  }
+  const population = new Population(request)
+  const { cohort, splits: subjects } = population
+  const members = inSplits(cohort?.members ?? [], study.splitSeed)
+  const splits = bySplit((split) => ({ patients: subjects[split].length, outcomes: countStatus(members[split], 1) }))
+
+  const warnings = cohort
+    ? [...cohortWarnings(cohort, study.cohort!, extract.summary), ...outcomeWarnings(splits, cohort.unmatchedPatterns)]
+    : []
+  if (splits.train.patients === 0 || splits.validation.patients === 0) {
+    const size = counted(population.subjects.length, 'patient')
+    throw new Refusal(
+      `There are too few patients to set some aside for validation (${size}). Use a larger cohort or extract.`,
+    )
+  }
+  if (population.vocabulary().codes.length === 0) {
+    throw new Refusal(
+      `No code is seen in at least ${counted(study.sequence.minCodeCount, 'training patient')}, so there is nothing to learn from. ` +
+        'Lower sequence.minCodeCount, or choose an index day that has some history before it.',
+    )
+  }
+  if (study.model.debias)
+    warnings.push('model.debias is recorded, but has no effect in this version: pretraining is plain BERT.')
+  return { splits, cohort: cohort?.counts, warnings }
+}
+
+export function prepareRun({ files, ...request }: StudyOnExtract & { files: RunFiles }): void {
+  const { study } = request
+  const population = new Population(request)
+  const { train, validation } = population.splits
+  const members = inSplits(population.cohort?.members ?? [], study.splitSeed)
+  const followUps = [...members.train, ...members.validation]
+  const vocabulary = population.vocabulary()
+
+  const rows = Int32Array.from(indices(train.length + validation.length))
+  const inputs = {
+    sequences: population.encode([...train, ...validation], vocabulary),
+    train: rows.slice(0, train.length),
+    validation: rows.slice(train.length),
+    time: Int32Array.from(followUps, ({ time }) => time),
+    status: Int32Array.from(followUps, ({ status }) => status),
+  }
+  const intervals = study.cohort && chooseIntervals(members.train, study.cohort.horizonDays)
+  writeTrainingInputs(files.inputs, inputs, describeModel(study, vocabulary, intervals))
+  if (study.cohort) writeSequences(files.sequences, population.encode(population.subjects, vocabulary))
+}

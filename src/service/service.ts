@@ -1,0 +1,201 @@
+// The one door to a workspace, for the window and the command line alike. It knows nothing of either.
+import { randomUUID } from 'node:crypto'
+import { SAMPLE_STUDY } from '../core/sample/study.ts'
+import type { CallResult, Events, Overview, PatientQuery, SavedStudy } from '../shared/calls.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
+import type { Extract } from '../shared/extract.ts'
+import type { CodeMatch, CohortPreview, PatientSequence, PatientView, SequenceSummary } from '../shared/previews.ts'
+import type { RunPlan } from '../shared/run.ts'
+import { type StudyFile, parseStudy } from '../shared/study.ts'
+import { examine } from './doctor.ts'
+import type { ImportSource } from './importer.ts'
+import { runImport } from './imports.ts'
+import type { ReaderCalls } from './reader/index.ts'
+import type { StudyOnExtract } from './reader/population.ts'
+import { type Programs, type Remote, startWorker } from './remote.ts'
+import { Runs } from './runs.ts'
+import {
+  type Table,
+  eventTable,
+  externalPredictionTable,
+  intervalsOf,
+  patientTable,
+  predictionTable,
+} from './tables.ts'
+import { Workspace } from './workspace.ts'
+
+export type Listener = <Name extends keyof Events>(name: Name, event: Events[Name]) => void
+
+export class Service implements AsyncDisposable {
+  readonly runs: Runs
+  private readonly workspace: Workspace
+  private readonly programs: Programs
+  private readonly tell: Listener
+  private readonly closing = new AbortController()
+  /** Looking up one thing never waits behind a scan of the whole extract. */
+  private readonly readers = new Map<'scans' | 'lookups', Remote<ReaderCalls>>()
+  private importing?: { control: AbortController; result: Promise<Extract> }
+
+  constructor(folder: string, programs: Programs, tell: Listener = () => undefined) {
+    this.workspace = new Workspace(folder)
+    this.programs = programs
+    this.tell = tell
+    this.runs = new Runs(this.workspace, programs, (run) => tell('run.changed', { run }))
+  }
+
+  overview(): Overview {
+    const { folder, catalogue } = this.workspace
+    return { folder, extracts: catalogue.extracts(), studies: catalogue.studies(), runs: this.runs.list() }
+  }
+
+  describeEngine(): Promise<CallResult<'engine.describe'>> {
+    return examine(this.programs, this.closing.signal)
+  }
+
+  // Extracts
+
+  async import(source: ImportSource, name: string): Promise<Extract> {
+    if (this.importing) throw new Refusal('Another import is under way. Wait for it to end, or cancel it.')
+    const control = new AbortController()
+    const result = runImport(this.workspace, this.programs, {
+      source,
+      name,
+      signal: control.signal,
+      onProgress: (progress) => this.tell('import.progress', progress),
+    })
+    this.importing = { control, result }
+    return result.finally(() => (this.importing = undefined))
+  }
+
+  async cancelImport(): Promise<void> {
+    this.importing?.control.abort(new Cancelled('The import was cancelled. Nothing was stored.'))
+    await this.importing?.result.catch(() => undefined)
+  }
+
+  async deleteExtract(name: string): Promise<void> {
+    const { id } = this.workspace.extractNamed(name)
+    await this.stopReaders()
+    const runs = this.runs.list().filter(({ extractId }) => extractId === id)
+    if (runs.length > 0) {
+      throw new Refusal(
+        `These runs derive from "${name}": ${runs.map((run) => run.id).join(', ')}. Delete them first, on the Train step.`,
+      )
+    }
+    this.workspace.dropExtracts(id)
+  }
+
+  patients(extract: string): Table {
+    return patientTable(this.workspace.extractNamed(extract))
+  }
+
+  events(extract: string): Table {
+    return eventTable(this.workspace.extractNamed(extract))
+  }
+
+  searchCodes(extract: string, query: string): Promise<CodeMatch[]> {
+    return this.reader('lookups').call('searchCodes', { extract: this.workspace.extractNamed(extract), query })
+  }
+
+  // Studies
+
+  saveStudy(study: StudyFile, id: string = randomUUID()): SavedStudy {
+    const saved = { id, study, updatedAt: new Date().toISOString() }
+    this.workspace.catalogue.saveStudy(saved)
+    return saved
+  }
+
+  deleteStudy(id: string): void {
+    this.workspace.catalogue.deleteStudy(id)
+  }
+
+  /** Makes the synthetic extract and its study, unless the workspace has them. */
+  async addSample(): Promise<SavedStudy> {
+    const { extracts, studies } = this.overview()
+    if (!extracts.some(({ name }) => name === SAMPLE_STUDY.extract)) await this.import('sample', SAMPLE_STUDY.extract)
+    return (
+      studies.find(({ study }) => JSON.stringify(study) === JSON.stringify(SAMPLE_STUDY)) ??
+      this.saveStudy(SAMPLE_STUDY)
+    )
+  }
+
+  previewCohort(study: StudyFile): Promise<CohortPreview> {
+    return this.reader('scans').call('previewCohort', this.onExtract(study))
+  }
+
+  members(study: StudyFile): Promise<{ rows: Table; warnings: string[] }> {
+    return this.reader('scans').call('listMembers', this.onExtract(study))
+  }
+
+  summariseSequences(study: StudyFile): Promise<SequenceSummary> {
+    return this.reader('scans').call('summariseSequences', this.onExtract(study))
+  }
+
+  patientSequence(study: StudyFile, patient: string): Promise<PatientSequence> {
+    return this.reader('lookups').call('patientSequence', { ...this.onExtract(study), patient })
+  }
+
+  // Runs
+
+  planRun(study: StudyFile): Promise<RunPlan> {
+    return this.reader('scans').call('planRun', this.onExtract(study))
+  }
+
+  /** Resolves once the run is queued. A study that cannot be trained is refused, and leaves no run. */
+  async startRun(file: StudyFile, studyId: string | null = null): Promise<string> {
+    const request = this.onExtract(file)
+    const plan = await this.reader('scans').call('planRun', request)
+    return this.runs.start({ study: request.study, extractId: request.extract.id, studyId, plan })
+  }
+
+  patientPage(query: PatientQuery): Promise<CallResult<'patients.page'>> {
+    return this.reader('lookups').call('patientPage', { path: this.finished(query.run).path, query })
+  }
+
+  patientView(run: string, patient: string): Promise<PatientView> {
+    return this.reader('lookups').call('patientView', { ...this.finished(run), patient })
+  }
+
+  async predictions(
+    id: string,
+    options: { extract?: string; patient?: string } = {},
+  ): Promise<{ table: Table; warnings: string[] }> {
+    const [run, { patient }] = [this.runs.get(id), options]
+    const extract = options.extract === undefined ? undefined : this.workspace.extractNamed(options.extract)
+    if (!extract || extract.id === run.extractId)
+      return { table: predictionTable(this.workspace, run, patient), warnings: [] }
+    return externalPredictionTable(this.workspace, this.programs, {
+      run,
+      extract,
+      patient,
+      signal: this.closing.signal,
+    })
+  }
+
+  private finished(id: string): StudyOnExtract & { path: string; intervals: number[] } {
+    const run = this.runs.get(id)
+    const [intervals, path] = [intervalsOf(run), this.workspace.runFiles(run.id).predictions]
+    return { study: run.study, extract: this.workspace.extractWithId(run.extractId), path, intervals }
+  }
+
+  private onExtract(file: StudyFile): StudyOnExtract {
+    const study = parseStudy(file)
+    return { study, extract: this.workspace.extractNamed(study.extract) }
+  }
+
+  private reader(lane: 'scans' | 'lookups'): Remote<ReaderCalls> {
+    if (this.readers.get(lane)?.failure) this.readers.delete(lane)
+    if (!this.readers.has(lane)) this.readers.set(lane, startWorker(this.programs, 'reader', this.closing.signal))
+    return this.readers.get(lane)!
+  }
+
+  private async stopReaders(): Promise<void> {
+    await Promise.all([...this.readers.values()].map((reader) => reader[Symbol.asyncDispose]()))
+  }
+
+  /** Ends every job. A run that was training can be resumed. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.closing.abort(new Cancelled())
+    await Promise.all([this.cancelImport(), this.runs[Symbol.asyncDispose](), this.stopReaders()])
+    this.workspace[Symbol.dispose]()
+  }
+}

@@ -1,0 +1,95 @@
+// The tables that leave Espalier as CSV, a row at a time, header first.
+import { join } from 'node:path'
+import { indices } from '../core/arrays.ts'
+import type { Cell } from '../core/csv.ts'
+import { curveFromRates } from '../core/survival/intervals.ts'
+import { type Day, isoDate } from '../shared/days.ts'
+import type { EngineCalls } from '../shared/engine-calls.ts'
+import { Refusal } from '../shared/errors.ts'
+import type { Run } from '../shared/run.ts'
+import { ExtractFile } from '../store/extract-file.ts'
+import { PredictionFile } from '../store/prediction-file.ts'
+import { readRates } from './reader/evaluation.ts'
+import type { ReaderCalls } from './reader/index.ts'
+import { NOT_A_MEMBER } from './reader/predictions.ts'
+import { type Programs, startChild, startWorker } from './remote.ts'
+import type { ExtractSource, Workspace } from './workspace.ts'
+
+export type Table = Iterable<Cell[]>
+
+const dateCell = (day: Day | null): Cell => (day === null ? null : isoDate(day))
+
+export function* patientTable({ path }: ExtractSource): Table {
+  using file = new ExtractFile(path)
+  yield ['patient_id', 'birth_date', 'sex', 'death_date', 'observation_start', 'observation_end']
+  for (const { id, birth, sex, death, observation } of file.records()) {
+    yield [id, dateCell(birth), sex, dateCell(death), dateCell(observation[0].start), dateCell(observation.at(-1)!.end)]
+  }
+}
+
+export function* eventTable({ path }: ExtractSource): Table {
+  using file = new ExtractFile(path)
+  yield ['patient_id', 'visit', 'date', 'code']
+  for (const { id, events } of file.records()) {
+    for (const event of indices(events.length).toSorted((a, b) => events.visit(a) - events.visit(b))) {
+      yield [id, events.visit(event) + 1, isoDate(events.day(event)), file.codes[events.code(event)].code]
+    }
+  }
+}
+
+/** The hazard intervals of a run that has predictions. */
+export function intervalsOf({ id, state, result }: Run): number[] {
+  if (state !== 'done')
+    throw new Refusal(
+      `${id} is ${state}, so it has no predictions yet. Let it finish, or carry on with \`run --resume ${id}\`.`,
+    )
+  if (!result?.evaluation)
+    throw new Refusal(`${id} only pretrained, so it predicts nothing. Add a cohort to the study, and run that.`)
+  return result.evaluation.intervals
+}
+
+/** As many as the engine's float32 holds. */
+const DIGITS = 8
+
+function* curveTable(
+  patients: Iterable<{ id: string; split: string; rates: Float32Array }>,
+  intervals: number[],
+): Table {
+  yield ['patient_id', 'split', 'day', 'hazard', 'risk', 'death_risk']
+  for (const { id, split, rates } of patients) {
+    for (const { day, hazard, risk, deathRisk } of curveFromRates(rates, intervals)) {
+      yield [id, split, day, ...[hazard, risk, deathRisk].map((value) => Number(value.toPrecision(DIGITS)))]
+    }
+  }
+}
+
+export function* predictionTable(workspace: Workspace, run: Run, patient?: string): Table {
+  const intervals = intervalsOf(run)
+  using file = new PredictionFile(workspace.runFiles(run.id).predictions)
+  if (patient === undefined) return yield* curveTable(file.all(), intervals)
+  const stored = file.get(patient)
+  if (!stored) throw new Refusal(NOT_A_MEMBER)
+  yield* curveTable([stored], intervals)
+}
+
+/** Applies a run's cohort rules and model to another extract. */
+export async function externalPredictionTable(
+  workspace: Workspace,
+  programs: Programs,
+  { run, extract, patient, signal }: { run: Run; extract: ExtractSource; patient?: string; signal: AbortSignal },
+): Promise<{ table: Table; warnings: string[] }> {
+  const intervals = intervalsOf(run)
+  using scratch = workspace.scratch()
+  const files = {
+    model: workspace.runFiles(run.id).model,
+    sequences: join(scratch.folder, 'sequences'),
+    rates: join(scratch.folder, 'rates'),
+  }
+  await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
+  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
+  const { ids, warnings } = await reader.call('prepareExternal', { ...files, study: run.study, extract, patient })
+  await engine.call('predict', files)
+  const ratesOf = readRates(files.rates)
+  const patients = ids.values().map((id, row) => ({ id, split: 'external', rates: ratesOf(row) }))
+  return { table: curveTable(patients, intervals), warnings }
+}

@@ -1,0 +1,130 @@
+// The folder that holds everything Espalier stores, and where each thing goes in it.
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { Refusal, errorCode } from '../shared/errors.ts'
+import type { Extract } from '../shared/extract.ts'
+import { Catalogue } from '../store/catalogue.ts'
+import { tryLock } from '../store/lock.ts'
+
+/** On Windows this is the local folder: the roaming one may be copied to a server. */
+export function defaultWorkspace(): string {
+  const { ESPALIER_WORKSPACE, LOCALAPPDATA, XDG_DATA_HOME } = process.env
+  if (ESPALIER_WORKSPACE) return ESPALIER_WORKSPACE
+  if (process.platform === 'win32')
+    return join(LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'Espalier', 'workspace')
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Espalier', 'workspace')
+  return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'espalier', 'workspace')
+}
+
+const RUN_FILES = {
+  lock: 'lock',
+  inputs: 'inputs.safetensors',
+  sequences: 'sequences.safetensors',
+  checkpoint: 'checkpoint.safetensors',
+  rates: 'rates.safetensors',
+  encoder: 'encoder.safetensors',
+  model: 'model.safetensors',
+  predictions: 'predictions.sqlite',
+}
+export type RunFiles = Record<keyof typeof RUN_FILES | 'folder', string>
+
+/** An extract as a worker needs it. */
+export type ExtractSource = Extract & { path: string }
+
+export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 })
+
+/** On Windows an open file cannot be removed; the next sweep gets it. */
+export function removeIfPossible(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true })
+  } catch (error) {
+    if (!['EBUSY', 'EPERM', 'ENOTEMPTY'].includes(errorCode(error))) throw error
+  }
+}
+
+export class Workspace implements Disposable {
+  readonly folder: string
+  readonly catalogue: Catalogue
+
+  constructor(folder: string) {
+    this.folder = resolve(folder)
+    try {
+      makePrivateFolder(this.folder)
+    } catch (error) {
+      throw new Refusal(
+        `${this.folder} cannot be used as a workspace (${errorCode(error)}). Choose a folder that you may write to.`,
+      )
+    }
+    this.catalogue = new Catalogue(join(this.folder, 'espalier.sqlite'))
+    for (const name of ['extracts', 'runs', 'espalier-scratch']) makePrivateFolder(join(this.folder, name))
+    this.sweep()
+  }
+
+  extractPath(id: string): string {
+    return join(this.folder, 'extracts', `${id}.sqlite`)
+  }
+
+  extractNamed(name: string): ExtractSource {
+    const all = this.catalogue.extracts()
+    const extract = all.find((each) => each.name === name)
+    if (extract) return { ...extract, path: this.extractPath(extract.id) }
+    const names = all.flatMap((each) => (each.name === null ? [] : `"${each.name}"`))
+    throw new Refusal(
+      `This workspace has no extract called "${name}". Import it first${names.length > 0 ? `, or use ${names.join(', ')}` : ''}.`,
+    )
+  }
+
+  extractWithId(id: string): ExtractSource {
+    return { ...this.catalogue.extracts().find((each) => each.id === id)!, path: this.extractPath(id) }
+  }
+
+  runFiles(id: string): RunFiles {
+    const folder = join(this.folder, 'runs', id)
+    const files = Object.entries(RUN_FILES).map(([key, name]) => [key, join(folder, name)])
+    return { folder, ...Object.fromEntries(files) }
+  }
+
+  /** A folder for unfinished work. It goes when disposed of or, after a crash, at the next sweep. */
+  scratch(): Disposable & { folder: string } {
+    return this.catalogue.atomically(() => {
+      const folder = mkdtempSync(join(this.folder, 'espalier-scratch', 'job-'))
+      const lock = tryLock(join(folder, 'lock'))!
+      const remove = (): void => {
+        this.catalogue.atomically(() => {
+          lock[Symbol.dispose]()
+          removeIfPossible(folder)
+        })
+      }
+      return { folder, [Symbol.dispose]: remove }
+    })
+  }
+
+  /** Deletes the imports that nothing can reach any more, with `alsoDelete` if given. */
+  dropExtracts(alsoDelete?: string): void {
+    const gone = this.catalogue.atomically(() => {
+      const before = this.catalogue.extracts()
+      if (alsoDelete) this.catalogue.deleteExtract(alsoDelete)
+      this.catalogue.deleteUnreachableExtracts()
+      const kept = new Set(this.catalogue.extracts().map(({ id }) => id))
+      return before.filter(({ id }) => !kept.has(id))
+    })
+    for (const { id } of gone) removeIfPossible(this.extractPath(id))
+  }
+
+  /** Removes the scratch folders of jobs that were killed. */
+  private sweep(): void {
+    const parent = join(this.folder, 'espalier-scratch')
+    this.catalogue.atomically(() => {
+      for (const name of readdirSync(parent).filter((entry) => entry.startsWith('job-'))) {
+        const lock = tryLock(join(parent, name, 'lock'))
+        lock?.[Symbol.dispose]()
+        if (lock) removeIfPossible(join(parent, name))
+      }
+    })
+  }
+
+  [Symbol.dispose](): void {
+    this.catalogue[Symbol.dispose]()
+  }
+}

@@ -1,0 +1,23 @@
+/** A calendar day as written in the source, counted from 1970-01-01. It has no time zone. */
+export type Day = number
+
+const MS_PER_DAY = 86_400_000
+export const DAYS_PER_YEAR = 365.25
+
+/** Undefined for a day that the calendar lacks, such as 30 February. */
+export function dayFrom(year: number, month: number, dayOfMonth: number): Day | undefined {
+  const date = new Date(Date.UTC(year, month - 1, dayOfMonth))
+  const exists = date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === dayOfMonth
+  return exists ? date.getTime() / MS_PER_DAY : undefined
+}
+
+export const isoDate = (day: Day): string => new Date(day * MS_PER_DAY).toISOString().slice(0, 10)
+
+export const dayFromIso = (date: string): Day => Date.parse(`${date}T00:00:00Z`) / MS_PER_DAY
+
+/** Someone born on 29 February turns a year older on 1 March in other years. */
+export function completedYears(birth: Day, on: Day): number {
+  const [born, now] = [new Date(birth * MS_PER_DAY), new Date(on * MS_PER_DAY)]
+  const sinceBirthday = now.getUTCMonth() - born.getUTCMonth() || now.getUTCDate() - born.getUTCDate()
+  return now.getUTCFullYear() - born.getUTCFullYear() - (sinceBirthday < 0 ? 1 : 0)
+}

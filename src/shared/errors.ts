@@ -1,0 +1,51 @@
+/** Input that we will not take. The message names the place and the remedy, and is shown without a stack trace. */
+export class Refusal extends Error {
+  /** The option whose value would settle the matter, so that the window can ask for it. */
+  readonly needs?: 'dateFormat'
+
+  constructor(message: string, needs?: 'dateFormat') {
+    super(message)
+    this.needs = needs
+  }
+}
+
+export class Cancelled extends Error {
+  constructor(message = 'Cancelled.') {
+    super(message)
+  }
+}
+
+/** An error as it crosses a thread or process, which keeps no classes. */
+export type Failure = { kind: 'refusal' | 'cancelled' | 'fault'; message: string; needs?: 'dateFormat' }
+
+export type Outcome<T> = { value: T; failure?: undefined } | { failure: Failure }
+
+const SYSTEM_ADVICE: Record<string, string> = {
+  ENOSPC: 'The disk is full. Free some space and try again.',
+  SQLITE_FULL: 'The disk is full. Free some space and try again.',
+  ERR_WORKER_OUT_OF_MEMORY: 'There was not enough memory. Close other programs or use a smaller cohort.',
+}
+
+export const errorCode = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? '')
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof Refusal) return { kind: 'refusal', message: error.message, needs: error.needs }
+  if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
+  const message = SYSTEM_ADVICE[errorCode(error)] ?? (error instanceof Error ? error.message : String(error))
+  return { kind: 'fault', message }
+}
+
+export async function attempt<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { value: await work() }
+  } catch (error) {
+    return { failure: toFailure(error) }
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if (!outcome.failure) return outcome.value
+  const { kind, message, needs } = outcome.failure
+  if (kind === 'refusal') throw new Refusal(message, needs)
+  throw kind === 'cancelled' ? new Cancelled(message) : new Error(message)
+}

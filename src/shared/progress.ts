@@ -1,0 +1,29 @@
+import type { Phase } from './engine-calls.ts'
+import type { RunProgress } from './run.ts'
+import { grouped } from './words.ts'
+
+export const PHASE_TITLES: Record<Phase, string> = { pretraining: 'Pretraining', hazards: 'Fitting hazards' }
+
+const STAGE_TITLES = {
+  preparing: 'Preparing the sequences',
+  training: 'Training',
+  predicting: 'Predicting for every patient',
+  evaluating: 'Fitting the Cox baseline and scoring',
+}
+
+/** `share` is of the current stage, where that can be known. */
+export function describeProgress({ stage, training, curves }: RunProgress): {
+  stage: string
+  share?: number
+  detail: string
+} {
+  if (!training) return { stage: STAGE_TITLES[stage], detail: '' }
+  const { phase, epoch, epochs, tokensPerSecond } = training
+  const loss = curves[phase]?.train.at(-1)?.loss
+  const details = [
+    `epoch ${Math.max(1, Math.ceil(epoch))} of ${phase === 'hazards' ? 'at most ' : ''}${epochs}`,
+    ...(loss === undefined ? [] : [`loss ${loss.toFixed(3)}`]),
+    `${grouped(tokensPerSecond)} tokens a second`,
+  ]
+  return { stage: PHASE_TITLES[phase], share: epoch / epochs, detail: details.join(', ') }
+}

@@ -1,0 +1,69 @@
+// A run as the catalogue records it and as the window and the terminal show it.
+import type { CohortCounts } from '../core/cohort/cohort.ts'
+import type { Sex } from '../core/record.ts'
+import type { Split } from '../core/split.ts'
+import type { FollowUp } from '../core/survival/follow-up.ts'
+import type { ObservedCurves } from '../core/survival/incidence.ts'
+import type { Score } from '../core/survival/score.ts'
+import type { EngineInfo, TrainingProgress, TrainingResult } from './engine-calls.ts'
+import type { Study } from './study.ts'
+
+export type RunState = 'queued' | 'running' | 'paused' | 'interrupted' | 'cancelled' | 'failed' | 'done'
+
+export const isActive = (state: RunState): boolean => state === 'queued' || state === 'running' || state === 'paused'
+
+/** What is known before training starts. */
+export type RunPlan = {
+  splits: Record<Split, { patients: number; outcomes: number }>
+  /** Absent for a study that only pretrains. */
+  cohort?: CohortCounts
+  warnings: string[]
+}
+
+export type RunProgress = {
+  stage: 'preparing' | 'training' | 'predicting' | 'evaluating'
+  training?: Omit<TrainingProgress, 'curves'>
+  curves: TrainingProgress['curves']
+}
+
+export type Evaluation = {
+  test: { transformer: Score; cox: Score }
+  /** The last day of each hazard interval. */
+  intervals: number[]
+  /** What happened to the whole cohort: its curves, and its outcomes per day at risk in each interval. */
+  observed: ObservedCurves
+  observedRates: (number | null)[]
+}
+
+export type RunResult = TrainingResult & { evaluation?: Evaluation }
+
+export type RunListing = {
+  id: string
+  name: string
+  state: RunState
+  createdAt: string
+  extractId: string
+  /** The window's study that it came from, if any. */
+  studyId: string | null
+}
+
+export type Run = RunListing & {
+  study: Study
+  plan: RunPlan
+  engine: EngineInfo | null
+  progress: RunProgress | null
+  result: RunResult | null
+  error: string | null
+}
+
+export type PatientRisk = FollowUp & {
+  id: string
+  split: Split
+  indexDay: number
+  age: number | null
+  sex: Sex
+  risk: number
+}
+
+/** With fewer outcomes among the test patients, a score is mostly chance, and the window shows none. */
+export const FEWEST_OUTCOMES_TO_SCORE = 10

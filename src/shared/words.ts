@@ -1,0 +1,19 @@
+// Numbers and spans of time as people read them, the same in the window and the terminal.
+import { DAYS_PER_YEAR } from './days.ts'
+
+export const grouped = (value: number): string => Math.round(value).toLocaleString('en-US')
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${grouped(count)} ${count === 1 ? one : many}`
+
+export function percent(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%'
+  return `${(100 * share).toFixed(1)}%`
+}
+
+/** Whole years where the days amount to that, give or take leap days. */
+export function span(days: number): string {
+  const years = Math.round(days / DAYS_PER_YEAR)
+  const isWholeYears = years > 0 && days >= years * 365 && days <= Math.ceil(years * DAYS_PER_YEAR)
+  return isWholeYears ? counted(years, 'year') : counted(days, 'day')
+}

@@ -1,0 +1,113 @@
+// The workspace's list of extracts, studies and runs. Transactions are short, since other processes share it.
+import type { SavedStudy } from '../shared/calls.ts'
+import type { Extract } from '../shared/extract.ts'
+import type { Run, RunListing } from '../shared/run.ts'
+import { type Database, openDatabase } from './database.ts'
+import { CATALOGUE_MIGRATIONS } from './migrations.ts'
+
+const EXTRACTS = 'SELECT id, name, imported_at AS importedAt, summary FROM extracts'
+const LISTING = `'run-' || number AS id, name, state, created_at AS createdAt, extract_id AS extractId, study_id AS studyId`
+const JSON_COLUMNS = new Set(['summary', 'study', 'plan', 'engine', 'progress', 'result'])
+
+export type RunChange = Partial<Pick<Run, 'state' | 'engine' | 'progress' | 'result' | 'error'>>
+export type NewRun = Pick<Run, 'extractId' | 'studyId' | 'study' | 'plan'>
+
+const runNumber = (id: string): number => Number(/^run-([1-9]\d*)$/.exec(id)?.[1] ?? 0)
+
+function convertJson(row: object, convert: (value: never) => unknown): object {
+  const entries = Object.entries(row)
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, JSON_COLUMNS.has(key) && value !== null ? convert(value as never) : value]),
+  )
+}
+
+export class Catalogue implements Disposable {
+  private readonly database: Database
+
+  constructor(path: string) {
+    this.database = openDatabase(path, CATALOGUE_MIGRATIONS, 'create')
+    this.database.pragma('journal_mode = WAL')
+  }
+
+  private select<Row>(sql: string, ...values: unknown[]): Row[] {
+    const rows = this.database.prepare<unknown[], object>(sql).all(...values)
+    return rows.map((row) => convertJson(row, JSON.parse) as Row)
+  }
+
+  private change(sql: string, values: object): number {
+    return Number(this.database.prepare(sql).run(convertJson(values, JSON.stringify)).lastInsertRowid)
+  }
+
+  /** No other process writes until `work` is done; if it throws, nothing is changed. */
+  atomically<T>(work: () => T): T {
+    return this.database.transaction(work).immediate()
+  }
+
+  extracts(): Extract[] {
+    return this.select(`${EXTRACTS} ORDER BY rowid DESC`)
+  }
+
+  /** Takes its name from any earlier import. */
+  addExtract(extract: Extract): void {
+    this.change('UPDATE extracts SET name = NULL WHERE name = @name', extract)
+    this.change('INSERT INTO extracts VALUES (@id, @name, @importedAt, @summary)', extract)
+  }
+
+  deleteExtract(id: string): void {
+    this.change('DELETE FROM extracts WHERE id = @id', { id })
+  }
+
+  /** Imports that have lost their name and have no runs. */
+  deleteUnreachableExtracts(): void {
+    this.database.exec('DELETE FROM extracts WHERE name IS NULL AND id NOT IN (SELECT extract_id FROM runs)')
+  }
+
+  studies(): SavedStudy[] {
+    return this.select('SELECT id, study, updated_at AS updatedAt FROM studies ORDER BY updated_at DESC')
+  }
+
+  saveStudy(saved: SavedStudy): void {
+    this.change(
+      'INSERT INTO studies VALUES (@id, @study, @updatedAt) ON CONFLICT DO UPDATE SET study = @study, updated_at = @updatedAt',
+      saved,
+    )
+  }
+
+  deleteStudy(id: string): void {
+    this.change('DELETE FROM studies WHERE id = @id', { id })
+  }
+
+  runs(): RunListing[] {
+    return this.select(`SELECT ${LISTING} FROM runs ORDER BY number`)
+  }
+
+  run(id: string): Run | undefined {
+    return this.select<Run>(
+      `SELECT ${LISTING}, study, plan, engine, progress, result, error FROM runs WHERE number = ?`,
+      runNumber(id),
+    )[0]
+  }
+
+  /** Returns its id. Ids are never used twice. */
+  addRun(run: NewRun): string {
+    const number = this.change(
+      `INSERT INTO runs (name, state, created_at, extract_id, study_id, study, plan)
+       VALUES (@name, 'queued', @createdAt, @extractId, @studyId, @study, @plan)`,
+      { ...run, name: run.study.name, createdAt: new Date().toISOString() },
+    )
+    return `run-${number}`
+  }
+
+  changeRun(id: string, change: RunChange): void {
+    const assignments = Object.keys(change).map((column) => `${column} = @${column}`)
+    this.change(`UPDATE runs SET ${assignments.join()} WHERE number = @number`, { ...change, number: runNumber(id) })
+  }
+
+  deleteRun(id: string): void {
+    this.change('DELETE FROM runs WHERE number = @number', { number: runNumber(id) })
+  }
+
+  [Symbol.dispose](): void {
+    this.database.close()
+  }
+}

@@ -1,0 +1,56 @@
+// Reads an imported extract.
+import { type CodeEntry, Events, type PatientRecord, type Sex, Visits } from '../core/record.ts'
+import { type Database, fromBlob, openDatabase } from './database.ts'
+import { EXTRACT_MIGRATIONS } from './migrations.ts'
+
+type PatientRow = [
+  id: string,
+  birth: number | null,
+  sex: Sex,
+  death: number | null,
+  observation: string,
+  visits: Buffer,
+  events: Buffer,
+]
+
+const PATIENTS = 'SELECT id, birth, sex, death, observation, visits, events FROM patients'
+export const EXTRACT_QUERIES = { everyone: `${PATIENTS} ORDER BY id`, one: `${PATIENTS} WHERE id = ?` }
+
+function toRecord([id, birth, sex, death, periods, visits, events]: PatientRow): PatientRecord {
+  const observation = (JSON.parse(periods) as (number | null)[][]).map(([start, end]) => ({ start, end }))
+  return {
+    id,
+    birth,
+    sex,
+    death,
+    observation,
+    visits: new Visits(fromBlob(visits, Int32Array)),
+    events: new Events(fromBlob(events, Int32Array)),
+  }
+}
+
+export class ExtractFile implements Disposable {
+  readonly codes: CodeEntry[]
+  private readonly database: Database
+
+  constructor(path: string) {
+    this.database = openDatabase(path, EXTRACT_MIGRATIONS, 'existing')
+    this.database.pragma('query_only = ON')
+    this.codes = this.database.prepare<[], CodeEntry>('SELECT code, title, patients FROM codes ORDER BY key').all()
+  }
+
+  /** In the order of their ids, whatever the order of the source's rows. */
+  *records(): Generator<PatientRecord> {
+    for (const row of this.database.prepare<[], PatientRow>(EXTRACT_QUERIES.everyone).raw().iterate())
+      yield toRecord(row)
+  }
+
+  record(id: string): PatientRecord | undefined {
+    const row = this.database.prepare<[string], PatientRow>(EXTRACT_QUERIES.one).raw().get(id)
+    return row && toRecord(row)
+  }
+
+  [Symbol.dispose](): void {
+    this.database.close()
+  }
+}

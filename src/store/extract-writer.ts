@@ -1,0 +1,53 @@
+// Builds an extract's file, which nothing changes afterwards.
+import Sqlite from 'better-sqlite3'
+import type { Spill } from '../core/import/staging.ts'
+import type { CodeEntry, PatientRecord } from '../core/record.ts'
+import { type Database, fromBlob, openDatabase, toBlob } from './database.ts'
+import { EXTRACT_MIGRATIONS } from './migrations.ts'
+
+export class ExtractWriter implements Disposable {
+  private readonly database: Database
+  private readonly scratch: Database
+  private readonly insertPatient: Sqlite.Statement
+
+  constructor(path: string) {
+    this.database = openDatabase(path, EXTRACT_MIGRATIONS, 'create')
+    this.scratch = new Sqlite(`${path}.spill`)
+    // An unfinished file is thrown away whole, so neither needs a journal on disk.
+    for (const database of [this.database, this.scratch]) database.pragma('journal_mode = MEMORY')
+    this.scratch.pragma('synchronous = OFF')
+    this.database.exec('BEGIN')
+    this.insertPatient = this.database.prepare('INSERT INTO patients VALUES (?, ?, ?, ?, ?, ?, ?)')
+  }
+
+  emptySpill(): Spill {
+    this.scratch.exec(`
+      DROP TABLE IF EXISTS spill;
+      CREATE TABLE spill (bucket INTEGER, rows BLOB);
+      CREATE INDEX spill_by_bucket ON spill (bucket);`)
+    const insert = this.scratch.prepare('INSERT INTO spill VALUES (?, ?)')
+    const select = this.scratch
+      .prepare<[number], Buffer>('SELECT rows FROM spill WHERE bucket = ? ORDER BY rowid')
+      .pluck()
+    return {
+      add: (bucket, rows) => void insert.run(bucket, toBlob(rows)),
+      take: (bucket) => select.all(bucket).map((blob) => fromBlob(blob, Int32Array)),
+    }
+  }
+
+  add({ id, birth, sex, death, observation, visits, events }: PatientRecord): void {
+    const periods = JSON.stringify(observation.map(({ start, end }) => [start, end]))
+    this.insertPatient.run(id, birth, sex, death, periods, toBlob(visits.packed), toBlob(events.packed))
+  }
+
+  finish(codes: CodeEntry[]): void {
+    const insert = this.database.prepare('INSERT INTO codes VALUES (?, ?, ?, ?)')
+    codes.forEach(({ code, title, patients }, key) => insert.run(key, code, title, patients))
+    this.database.exec('COMMIT')
+  }
+
+  [Symbol.dispose](): void {
+    this.database.close()
+    this.scratch.close()
+  }
+}

@@ -1,0 +1,68 @@
+// The schema of each kind of file, as numbered migrations. docs/storage.md explains the packed columns.
+import type { Migrations } from './database.ts'
+
+export const CATALOGUE_MIGRATIONS: Migrations = [
+  /* 1 */ `
+  CREATE TABLE extracts (
+    id TEXT PRIMARY KEY,
+    name TEXT UNIQUE,
+    imported_at TEXT NOT NULL,
+    summary TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE studies (
+    id TEXT PRIMARY KEY,
+    study TEXT NOT NULL,
+    updated_at TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE runs (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    extract_id TEXT NOT NULL REFERENCES extracts (id),
+    study_id TEXT REFERENCES studies (id) ON DELETE SET NULL,
+    study TEXT NOT NULL,
+    plan TEXT NOT NULL,
+    engine TEXT,
+    progress TEXT,
+    result TEXT,
+    error TEXT
+  ) STRICT;`,
+]
+
+export const EXTRACT_MIGRATIONS: Migrations = [
+  /* 1 */ `
+  CREATE TABLE codes (
+    key INTEGER PRIMARY KEY,
+    code TEXT NOT NULL,
+    title TEXT NOT NULL,
+    patients INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE patients (
+    id TEXT NOT NULL,
+    birth INTEGER,
+    sex TEXT NOT NULL,
+    death INTEGER,
+    observation TEXT NOT NULL,
+    visits BLOB NOT NULL,
+    events BLOB NOT NULL
+  ) STRICT;
+  CREATE UNIQUE INDEX patients_by_id ON patients (id);`,
+]
+
+export const PREDICTION_MIGRATIONS: Migrations = [
+  /* 1 */ `
+  CREATE TABLE predictions (
+    id TEXT PRIMARY KEY,
+    split TEXT NOT NULL,
+    index_day INTEGER NOT NULL,
+    age INTEGER,
+    sex TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    status INTEGER NOT NULL,
+    risk REAL NOT NULL,
+    cox_risk REAL NOT NULL,
+    rates BLOB NOT NULL
+  ) STRICT;
+  CREATE INDEX predictions_by_risk ON predictions (risk, id, split);`,
+]

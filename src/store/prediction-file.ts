@@ -1,0 +1,68 @@
+// A finished run's prediction for each cohort member.
+import { renameSync, rmSync } from 'node:fs'
+import type { PatientQuery } from '../shared/calls.ts'
+import type { PatientRisk } from '../shared/run.ts'
+import { type Database, fromBlob, openDatabase, toBlob } from './database.ts'
+import { PREDICTION_MIGRATIONS } from './migrations.ts'
+
+/** `rates` is [intervals, causes], in events per day. */
+export type StoredPrediction = PatientRisk & { rates: Float32Array }
+type PredictionRow = PatientRisk & { rates: Buffer }
+
+const COLUMNS = 'id, split, index_day AS indexDay, age, sex, time, status, risk'
+const MATCHING = `FROM predictions WHERE @split IN ('all', split) AND instr(lower(id), lower(@search))`
+const ORDERS = { highest: 'risk DESC, id DESC', lowest: 'risk, id', id: 'id' }
+
+export const pageQuery = (order: PatientQuery['order']): string =>
+  `SELECT ${COLUMNS} ${MATCHING} ORDER BY ${ORDERS[order]} LIMIT @limit OFFSET @offset`
+
+const unpacked = (row: PredictionRow): StoredPrediction => ({ ...row, rates: fromBlob(row.rates, Float32Array) })
+
+export function writePredictions(path: string, predictions: Iterable<StoredPrediction & { coxRisk: number }>): void {
+  const unfinished = `${path}.part`
+  for (const file of [unfinished, `${unfinished}-journal`]) rmSync(file, { force: true })
+  const database = openDatabase(unfinished, PREDICTION_MIGRATIONS, 'create')
+  try {
+    const insert = database.prepare(
+      'INSERT INTO predictions VALUES (@id, @split, @indexDay, @age, @sex, @time, @status, @risk, @coxRisk, @rates)',
+    )
+    database.transaction(() => {
+      for (const prediction of predictions) insert.run({ ...prediction, rates: toBlob(prediction.rates) })
+    })()
+  } finally {
+    database.close()
+  }
+  renameSync(unfinished, path)
+}
+
+export class PredictionFile implements Disposable {
+  private readonly database: Database
+
+  constructor(path: string) {
+    this.database = openDatabase(path, PREDICTION_MIGRATIONS, 'existing')
+    this.database.pragma('query_only = ON')
+  }
+
+  page(query: PatientQuery): { total: number; patients: PatientRisk[] } {
+    return {
+      total: this.database.prepare<PatientQuery, number>(`SELECT count(*) ${MATCHING}`).pluck().get(query)!,
+      patients: this.database.prepare<PatientQuery, PatientRisk>(pageQuery(query.order)).all(query),
+    }
+  }
+
+  get(id: string): StoredPrediction | undefined {
+    const row = this.database
+      .prepare<[string], PredictionRow>(`SELECT ${COLUMNS}, rates FROM predictions WHERE id = ?`)
+      .get(id)
+    return row && unpacked(row)
+  }
+
+  *all(): Generator<StoredPrediction> {
+    const select = this.database.prepare<[], PredictionRow>(`SELECT ${COLUMNS}, rates FROM predictions ORDER BY id`)
+    for (const row of select.iterate()) yield unpacked(row)
+  }
+
+  [Symbol.dispose](): void {
+    this.database.close()
+  }
+}

@@ -1,0 +1,20 @@
+// Public extracts and reference values lie beside the checkout. Tests that need them skip without, except in CI.
+import { existsSync, readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import Papa from 'papaparse'
+import { describe } from 'vitest'
+
+export const shared = (...parts) => resolve(import.meta.dirname, '../../../shared', ...parts)
+
+const present = existsSync(shared('reference'))
+if (!present && process.env.CI) throw new Error('../shared is missing, and CI must run the tests that need it.')
+
+export function describeWithShared(name, body) {
+  return present ? describe(name, body) : describe(name, (test) => test.skip('needs ../shared', () => {}))
+}
+
+export const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'))
+
+export const parseCsv = (text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data
+
+export const readCsv = (path) => parseCsv(readFileSync(path, 'utf8'))
