@@ -29,6 +29,7 @@ function callsOf(service: Service, dialogs: Dialogs): Calls {
     'study.delete': ({ id }) => service.deleteStudy(id),
     'study.export': ({ study }) => dialogs.save('study.json', [`${JSON.stringify(parseStudy(study), null, 2)}\n`]),
     'codes.search': ({ extract, query }) => service.searchCodes(extract, query),
+    'codes.describe': ({ extract, patterns }) => service.describePatterns(extract, patterns),
     'cohort.preview': ({ study }) => service.previewCohort(study),
     'sequence.summary': ({ study }) => service.summariseSequences(study),
     'sequence.patient': ({ study, patient }) => service.patientSequence(study, patient),

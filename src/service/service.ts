@@ -96,6 +96,10 @@ export class Service implements AsyncDisposable {
     return this.reader('lookups').call('searchCodes', { extract: this.workspace.extractNamed(extract), query })
   }
 
+  describePatterns(extract: string, patterns: string[]): Promise<CodeMatch[]> {
+    return this.reader('lookups').call('describePatterns', { extract: this.workspace.extractNamed(extract), patterns })
+  }
+
   // Studies
 
   saveStudy(study: StudyFile, id: string = randomUUID()): SavedStudy {

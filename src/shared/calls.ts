@@ -38,6 +38,7 @@ export const CALL_ARGUMENTS = {
   'study.delete': z.strictObject({ id: text }),
   'study.export': ofStudy,
   'codes.search': z.strictObject({ extract: text, query: text }),
+  'codes.describe': z.strictObject({ extract: text, patterns: z.array(text) }),
   'cohort.preview': ofStudy,
   'sequence.summary': ofStudy,
   'sequence.patient': z.strictObject({ study: draft, patient: text }),
@@ -72,6 +73,7 @@ type Results = {
   /** Whether a file was written. */
   'study.export': boolean
   'codes.search': CodeMatch[]
+  'codes.describe': CodeMatch[]
   'cohort.preview': CohortPreview
   'sequence.summary': SequenceSummary
   'sequence.patient': PatientSequence

@@ -12,8 +12,6 @@ export type CodeMatch = { pattern: string; title: string; codes: number; patient
 export type CohortPreview = CohortCounts & {
   /** Absent for an empty cohort. */
   observed?: ObservedCurves
-  /** What each of the study's patterns matches. */
-  patterns: Record<string, CodeMatch>
   warnings: string[]
 }
 

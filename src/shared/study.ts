@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { patternProblem } from './codes.ts'
 import { Refusal } from './errors.ts'
-import { PRESETS, PRESET_NAMES } from './presets.ts'
+import { PRESETS, PRESET_NAMES, type PresetName } from './presets.ts'
 
 const STUDY_VERSION = 1
 const MOST_DAYS = 36_525
@@ -150,3 +150,7 @@ export function parseStudy(input: unknown, source = 'The study'): Study {
   const lines = problems.map(({ path, message }) => `  ${path || 'The study'} ${message}.`)
   throw new Refusal(`${source} cannot be used:\n${lines.join('\n')}`)
 }
+
+/** What a study with this preset gets where it says nothing. */
+export const defaultsFor = (preset?: PresetName): Study =>
+  parseStudy({ version: STUDY_VERSION, extract: '-', model: { preset } })

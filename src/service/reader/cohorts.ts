@@ -1,5 +1,4 @@
 // Answers about a study's cohort.
-import { describePattern } from '../../core/cohort/code-search.ts'
 import { type Cohort, buildCohort, emptyCohortAdvice } from '../../core/cohort/cohort.ts'
 import type { Cell } from '../../core/csv.ts'
 import { evenTimes, observedCurves } from '../../core/survival/incidence.ts'
@@ -43,17 +42,12 @@ function cohortOf({ study, extract }: StudyOnExtract): { cohort: Cohort; rules: 
 
 export function previewCohort(request: StudyOnExtract): CohortPreview {
   const { cohort, rules, warnings } = cohortOf(request)
-  const { codes } = openExtract(request.extract)
-  const patterns = [rules.index, rules.outcome, ...rules.criteria.map((criterion) => criterion.codes)]
-    .filter(Array.isArray)
-    .flat()
   return {
     ...cohort.counts,
     observed:
       cohort.members.length > 0
         ? observedCurves(cohort.members, evenTimes(rules.horizonDays, CURVE_POINTS))
         : undefined,
-    patterns: Object.fromEntries(patterns.map((pattern) => [pattern, describePattern(pattern, codes)])),
     warnings,
   }
 }

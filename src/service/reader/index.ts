@@ -1,6 +1,6 @@
 // A reader thread: all work on an extract's records happens here, away from the window and the job queue.
 import { parentPort } from 'node:worker_threads'
-import { searchCodes } from '../../core/cohort/code-search.ts'
+import { describePattern, searchCodes } from '../../core/cohort/code-search.ts'
 import type { CodeMatch } from '../../shared/previews.ts'
 import { answerer } from '../../shared/remote.ts'
 import type { ExtractSource } from '../workspace.ts'
@@ -14,6 +14,8 @@ import { patientSequence, summariseSequences } from './sequences.ts'
 const handlers = {
   searchCodes: ({ extract, query }: { extract: ExtractSource; query: string }): CodeMatch[] =>
     searchCodes(query, openExtract(extract).codes),
+  describePatterns: ({ extract, patterns }: { extract: ExtractSource; patterns: string[] }): CodeMatch[] =>
+    patterns.map((pattern) => describePattern(pattern, openExtract(extract).codes)),
   previewCohort,
   listMembers,
   summariseSequences,

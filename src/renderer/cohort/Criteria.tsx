@@ -1,0 +1,103 @@
+import type { ReactElement } from 'react'
+import type { StudyFile } from '../../shared/study.ts'
+import { Choice, NumberField, TextField } from '../components/fields.tsx'
+import type { Draft } from '../draft.ts'
+import { CodePicker } from './CodePicker.tsx'
+
+type Criterion = NonNullable<NonNullable<StudyFile['cohort']>['criteria']>[number]
+type Props = { draft: Draft; place: number; criterion: Criterion; onChange: (criterion?: Criterion) => void }
+
+/** The file counts days from the index day; people think of days before it. */
+const flipped = (days: number | null | undefined): number | null =>
+  days === null || days === undefined ? null : 0 - days
+
+function CriterionFields({ draft, place, criterion, onChange }: Props): ReactElement {
+  const path = `cohort.criteria[${place}]`
+  const change = (values: Partial<Criterion>): void => onChange({ ...criterion, ...values })
+  const [from, to] = criterion.window ?? [null, 0]
+  const excludes = criterion.max === 0 && criterion.min === undefined
+  return (
+    <fieldset className="criterion stack">
+      <legend>Criterion {place + 1}</legend>
+      <TextField
+        label="Name"
+        value={criterion.name ?? ''}
+        placeholder="Such as: No type 1 diabetes"
+        onChange={(name) => change({ name })}
+      />
+      <Choice
+        label="Patients must"
+        value={excludes ? 'lack' : 'have'}
+        options={{ have: 'Have these codes', lack: 'Not have them' }}
+        onChange={(choice) => change(choice === 'lack' ? { min: undefined, max: 0 } : { min: 1, max: undefined })}
+      />
+      <CodePicker
+        label="Criterion codes"
+        extract={draft.study.extract}
+        patterns={criterion.codes}
+        onChange={(codes) => change({ codes })}
+      />
+      <div className="pair fields">
+        <NumberField
+          label="From, days before index"
+          value={flipped(from)}
+          placeholder="Any time"
+          onChange={(days) => change({ window: [flipped(days), to] })}
+        />
+        <NumberField
+          label="Until, days before index"
+          value={flipped(to) || null}
+          placeholder="0"
+          problem={draft.problemAt(`${path}.window`)}
+          onChange={(days) => change({ window: [from, flipped(days) ?? 0] })}
+        />
+        {!excludes && (
+          <>
+            <NumberField
+              label="On at least, days"
+              value={criterion.min}
+              placeholder={criterion.max === undefined ? 1 : 0}
+              problem={draft.problemAt(`${path}.min`)}
+              onChange={(min) => change({ min })}
+            />
+            <NumberField
+              label="On at most, days"
+              value={criterion.max}
+              placeholder="No limit"
+              problem={draft.problemAt(`${path}.max`)}
+              onChange={(max) => change({ max })}
+            />
+          </>
+        )}
+      </div>
+      <div className="row end">
+        <button type="button" className="quiet" onClick={() => onChange()}>
+          Remove criterion
+        </button>
+      </div>
+    </fieldset>
+  )
+}
+
+export function Criteria({ draft }: { draft: Draft }): ReactElement {
+  const criteria = draft.study.cohort!.criteria ?? []
+  const set = (next: Criterion[]): void => draft.changeIn('cohort', { criteria: next })
+  return (
+    <>
+      {[...criteria.entries()].map(([place, criterion]) => (
+        <CriterionFields
+          key={place}
+          draft={draft}
+          place={place}
+          criterion={criterion}
+          onChange={(next) => set(next ? criteria.with(place, next) : criteria.toSpliced(place, 1))}
+        />
+      ))}
+      <div className="row">
+        <button type="button" onClick={() => set([...criteria, { codes: [], window: [null, 0], max: 0 }])}>
+          Add a criterion
+        </button>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,26 @@
+import type { ReactElement, ReactNode } from 'react'
+import { Cancelled } from '../../shared/errors.ts'
+
+export function Notice({ tone, children }: { tone: 'info' | 'warning' | 'error'; children: ReactNode }): ReactElement {
+  return (
+    <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
+      {children}
+    </div>
+  )
+}
+
+export function ErrorNotice({ error }: { error: Error | null | undefined }): ReactNode {
+  return error && <Notice tone={error instanceof Cancelled ? 'info' : 'error'}>{error.message}</Notice>
+}
+
+export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
+  return (
+    warnings.length > 0 && (
+      <Notice tone="warning">
+        {warnings.map((warning) => (
+          <p key={warning}>{warning}</p>
+        ))}
+      </Notice>
+    )
+  )
+}

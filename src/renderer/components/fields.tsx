@@ -1,0 +1,124 @@
+// Form fields, each with its label, and with a hint or a problem beneath.
+import { type ReactElement, type ReactNode, useId } from 'react'
+
+export type FieldProps = { label: string; hint?: ReactNode; problem?: string }
+type Wiring = { id: string; 'aria-describedby': string; 'aria-invalid': boolean }
+
+export function Field({
+  label,
+  hint,
+  problem,
+  children,
+}: FieldProps & { children: (wiring: Wiring) => ReactNode }): ReactElement {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {children({ id, 'aria-describedby': `${id}-note`, 'aria-invalid': Boolean(problem) })}
+      <p id={`${id}-note`} className={problem ? 'problem' : 'muted'}>
+        {problem ?? hint}
+      </p>
+    </div>
+  )
+}
+
+type TextProps = FieldProps & {
+  value: string
+  onChange: (value: string) => void
+  type?: 'text' | 'date' | 'search'
+  placeholder?: string
+}
+
+export function TextField({ value, onChange, type = 'text', placeholder, ...field }: TextProps): ReactElement {
+  return (
+    <Field {...field}>
+      {(wiring) => (
+        <input
+          {...wiring}
+          type={type}
+          value={value}
+          maxLength={500}
+          placeholder={placeholder}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      )}
+    </Field>
+  )
+}
+
+type NumberProps = FieldProps & {
+  value: number | null | undefined
+  /** Undefined when the field is empty. */
+  onChange: (value: number | undefined) => void
+  /** What an empty field means. */
+  placeholder?: string | number
+}
+
+export function NumberField({ value, onChange, placeholder = '', ...field }: NumberProps): ReactElement {
+  return (
+    <Field {...field}>
+      {(wiring) => (
+        <input
+          {...wiring}
+          type="number"
+          step="any"
+          value={value ?? ''}
+          placeholder={String(placeholder)}
+          onChange={({ target }) => onChange(Number.isNaN(target.valueAsNumber) ? undefined : target.valueAsNumber)}
+          // Scrolling past a focused field must not change a study.
+          onWheel={({ currentTarget }) => currentTarget.blur()}
+        />
+      )}
+    </Field>
+  )
+}
+
+type OptionProps<Value extends string> = FieldProps & {
+  value: Value
+  options: Partial<Record<Value, string>>
+  onChange: (value: Value) => void
+}
+
+const entriesOf = <Value extends string>(options: OptionProps<Value>['options']): [Value, string][] =>
+  Object.entries(options) as [Value, string][]
+
+export function Select<Value extends string>({ value, options, onChange, ...field }: OptionProps<Value>): ReactElement {
+  return (
+    <Field {...field}>
+      {(wiring) => (
+        <select {...wiring} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+          {entriesOf(options).map(([option, title]) => (
+            <option key={option} value={option}>
+              {title}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  )
+}
+
+/** A few options side by side. */
+export function Choice<Value extends string>({
+  label,
+  hint,
+  value,
+  options,
+  onChange,
+}: OptionProps<Value>): ReactElement {
+  const name = useId()
+  return (
+    <fieldset className="field">
+      <legend>{label}</legend>
+      <div className="choice">
+        {entriesOf(options).map(([option, title]) => (
+          <label key={option}>
+            <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
+            {title}
+          </label>
+        ))}
+      </div>
+      <p className="muted">{hint}</p>
+    </fieldset>
+  )
+}

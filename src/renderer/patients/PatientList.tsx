@@ -1,0 +1,64 @@
+// A run's patients, fetched a page at a time as they scroll into view.
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { type ReactElement, useRef } from 'react'
+import type { PatientQuery } from '../../shared/calls.ts'
+import type { PatientRisk } from '../../shared/run.ts'
+import { percent } from '../../shared/words.ts'
+import { useCall } from '../api.ts'
+
+export type Filter = Omit<PatientQuery, 'offset' | 'limit'>
+
+const PAGE = 200
+const ROW_HEIGHT = 48
+
+export const pageHolding = (filter: Filter, place: number): PatientQuery => ({
+  ...filter,
+  offset: place - (place % PAGE),
+  limit: PAGE,
+})
+
+export function whoIs({ age, sex }: PatientRisk): string {
+  return `${{ F: 'Female', M: 'Male', '': 'Sex unknown' }[sex]}, ${age ?? 'age unknown'}`
+}
+
+type Props = { filter: Filter; chosen?: string; onChoose: (patient: string) => void }
+
+function PatientRow({ filter, chosen, onChoose, place }: Props & { place: number }): ReactElement {
+  const patient = useCall('patients.page', pageHolding(filter, place)).data?.patients[place % PAGE]
+  const style = { top: place * ROW_HEIGHT, height: ROW_HEIGHT }
+  if (!patient) return <div className="patient-row" style={style} />
+  return (
+    <button
+      type="button"
+      className="patient-row"
+      style={style}
+      aria-pressed={patient.id === chosen}
+      onClick={() => onChoose(patient.id)}
+    >
+      <span>
+        <span className="id">{patient.id}</span>
+        <span className="muted">{whoIs(patient)}</span>
+      </span>
+      <strong>{percent(patient.risk)}</strong>
+    </button>
+  )
+}
+
+export function PatientList({ total, ...props }: Props & { total: number }): ReactElement {
+  const scroller = useRef<HTMLElement>(null)
+  const rows = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  })
+  return (
+    <section ref={scroller} className="patient-list" aria-label="Patients">
+      <div style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index }) => (
+          <PatientRow key={index} {...props} place={index} />
+        ))}
+      </div>
+    </section>
+  )
+}

@@ -1,0 +1,82 @@
+import { type ReactElement, useEffect, useState } from 'react'
+import type { Overview } from '../../shared/calls.ts'
+import { bridge, queries, useCall } from '../api.ts'
+import { CohortStep } from '../cohort/CohortStep.tsx'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { useDraft } from '../draft.ts'
+import { ImportStep } from '../import/ImportStep.tsx'
+import { PatientsStep } from '../patients/PatientsStep.tsx'
+import { SequenceStep } from '../sequence/SequenceStep.tsx'
+import { TrainStep } from '../train/TrainStep.tsx'
+import { NeedsStudy } from './NeedsStudy.tsx'
+import { Sidebar } from './Sidebar.tsx'
+import { StepBoundary } from './StepBoundary.tsx'
+import { useRemembered } from './remembered.ts'
+import { STEPS, type Step } from './steps.ts'
+
+/** The command line may change the workspace too, and sends this window no events. */
+const LOOK_AGAIN_MS = 3000
+
+function Wizard({ overview }: { overview: Overview }): ReactElement {
+  const [lastStep, goTo] = useRemembered(`step ${overview.folder}`, 'Import')
+  const [studyId, setStudyId] = useRemembered(`study ${overview.folder}`, '')
+  const [runId, chooseRun] = useState<string>()
+  const step = (overview.extracts.length > 0 && STEPS.find((each) => each === lastStep)) || 'Import'
+  const draft = useDraft(overview.studies.find(({ id }) => id === studyId) ?? overview.studies[0])
+  const extract = overview.extracts.find(({ name }) => name === draft?.study.extract)
+  const shared = { overview, goTo, runId, chooseRun }
+
+  const openStudy = (id: string, at: Step): void => {
+    setStudyId(id)
+    chooseRun(undefined)
+    goTo(at)
+  }
+  const studyStep = (): ReactElement => {
+    if (!draft || !extract) return <NeedsStudy step={step} draft={draft} goTo={goTo} />
+    return step === 'Cohort' ? (
+      <CohortStep draft={draft} extract={extract} goTo={goTo} />
+    ) : (
+      <SequenceStep draft={draft} goTo={goTo} />
+    )
+  }
+
+  return (
+    <div className="app">
+      <Sidebar overview={overview} step={step} draft={draft} extract={extract} goTo={goTo} openStudy={openStudy} />
+      <main>
+        <ErrorNotice error={draft?.saveError} />
+        {/* Stays mounted, so that an import carries on showing its progress after a look at another step. */}
+        <div className="step" hidden={step !== 'Import'}>
+          <ImportStep overview={overview} openStudy={openStudy} />
+        </div>
+        <StepBoundary key={`${step} ${draft?.id} ${extract?.id}`}>
+          {(step === 'Cohort' || step === 'Sequence') && studyStep()}
+          {step === 'Train' && <TrainStep {...shared} draft={draft} />}
+          {step === 'Patients' && <PatientsStep {...shared} studyId={draft?.id} />}
+        </StepBoundary>
+      </main>
+    </div>
+  )
+}
+
+export function App(): ReactElement {
+  const overview = useCall('workspace.overview', null, { refetchInterval: LOOK_AGAIN_MS })
+  useEffect(
+    () =>
+      bridge.on('run.changed', ({ run }) => {
+        for (const queryKey of [['run.get', { run }], ['workspace.overview']])
+          void queries.invalidateQueries({ queryKey })
+      }),
+    [],
+  )
+  if (overview.data) return <Wizard overview={overview.data} />
+  return (
+    <main>
+      {overview.error ? (
+        <ErrorNotice error={overview.error} />
+      ) : (
+        <output className="loading">Opening the workspace…</output>
+      )}
+    </main>
+  )
+}

@@ -1,0 +1,70 @@
+// Opens the real app. On Linux it gets a virtual display of its own, so tests neither need nor disturb a desktop.
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { _electron } from 'playwright-core'
+
+const ROOT = resolve(import.meta.dirname, '../..')
+const hasXvfb = process.platform === 'linux' && !spawnSync('Xvfb', ['-help']).error
+const hasDesktop = process.platform !== 'linux' || Boolean(process.env.DISPLAY)
+
+/** Why the window cannot open here, if it cannot. */
+export const windowProblem =
+  process.env.ESPALIER_WINDOW_PROBLEM ??
+  (hasXvfb || hasDesktop ? undefined : 'There is no display. On Debian or Ubuntu: sudo apt-get install xvfb')
+
+async function openDisplay() {
+  if (!hasXvfb) return { env: {}, close() {} }
+  const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1440x960x24', '-nolisten', 'tcp'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] })
+  const [number] = await once(server.stdio[3], 'data')
+  return { env: { DISPLAY: `:${String(number).trim()}`, WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11' }, close: () => server.kill() }
+}
+
+/** `home` holds the workspace and the browser's profile, so opening it again is like restarting the app. */
+export async function openWindow(home) {
+  const display = await openDisplay()
+  const flags = ['--disable-gpu', `--user-data-dir=${join(home, 'profile')}`, `--workspace=${join(home, 'workspace')}`]
+  const app = await _electron
+    .launch({
+      executablePath: process.env.ELECTRON_EXEC_PATH,
+      args: [ROOT, ...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+      env: { ...process.env, ...display.env },
+    })
+    .catch((error) => {
+      display.close()
+      throw error
+    })
+  const page = await app.firstWindow()
+  page.setDefaultTimeout(60_000)
+  const errors = []
+  page.on('pageerror', (error) => errors.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+
+  return {
+    app,
+    page,
+    errors,
+    click: (name) => page.getByRole('button', { name, exact: true }).click(),
+    see: (text, timeout) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout }),
+    /** Native dialogs cannot be driven, so this answers them as a person would have. */
+    answerDialogs: (path) =>
+      app.evaluate(({ dialog }, chosen) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] })
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen })
+      }, path),
+    /** Saves a screenshot under test-results/, and returns what axe finds wrong with the screen. */
+    async look(name) {
+      await page.waitForFunction(() => !document.querySelector('[aria-busy=true], .loading'))
+      mkdirSync(join(ROOT, 'test-results'), { recursive: true })
+      await page.screenshot({ path: join(ROOT, 'test-results', `${name}.png`) })
+      await page.evaluate(readFileSync(join(ROOT, 'node_modules/axe-core/axe.min.js'), 'utf8'))
+      const { violations } = await page.evaluate('axe.run({ preload: false })')
+      return violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].html}`)
+    },
+    async close() {
+      await app.close()
+      display.close()
+    },
+  }
+}
