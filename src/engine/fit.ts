@@ -29,6 +29,9 @@ const CURVE_POINTS = 60
 export const DIVERGED =
   'Training diverged: the loss is no longer a number. Start a new run with a lower learning rate, such as a tenth of this one.'
 
+export const stepsPerEpoch = ({ inputs, training }: Setting): number =>
+  Math.ceil(inputs.train.length / training.batchSize)
+
 /** Linear warm-up, then cosine decay. `step` counts from 1. */
 export function learningRate(peak: number, step: number, steps: number): number {
   const warmUp = Math.ceil(WARM_UP * steps)
@@ -67,7 +70,7 @@ export async function fit(
   afterStep: (epochsDone: number, tokens: number) => void,
 ): Promise<HostTensors> {
   const { inputs, training, seed } = setting
-  const perEpoch = Math.ceil(inputs.train.length / training.batchSize)
+  const perEpoch = stepsPerEpoch(setting)
   const steps = perEpoch * plan.epochs
 
   for (let epoch = Math.floor(state.step / perEpoch); epoch < plan.epochs; epoch++) {
@@ -85,7 +88,8 @@ export async function fit(
         state.curves.train.push({ epoch: step / perEpoch, loss: state.pending.loss / state.pending.items })
         state.pending = { loss: 0, items: 0 }
       }
-      if (step % perEpoch === 0) closeEpoch(trainer, state, epoch + 1, validationLoss(trainer, plan, setting))
+      if (step % perEpoch === 0)
+        trainer.withAverage(() => closeEpoch(trainer, state, epoch + 1, validationLoss(trainer, plan, setting)))
       afterStep(step / perEpoch, feeds.tokens.data.length)
       await yieldToEvents() // lets the process notice that its parent has gone
     }

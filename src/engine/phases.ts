@@ -21,6 +21,10 @@ export type PhasePlan = {
   /** Stop after this many epochs without a better validation loss. */
   patience: number
   peakRate: number
+  /** The largest joint norm of a step's gradients. */
+  clipNorm: number
+  /** Validate and keep a moving average of the weights over about this many epochs, instead of the latest. */
+  averagedEpochs?: number
   /** `draw` names the batch's randomness: an epoch, or validation, which is the same every time. */
   batch: (patients: number[], draw: number | 'validation') => { feeds: HostTensors; items: number }
 }
@@ -40,6 +44,7 @@ export function pretrainingPlan(setting: Setting): PhasePlan {
     // The rate decays to the very end, and most of the gain comes late. The best epoch is still the one kept.
     patience: Infinity,
     peakRate: setting.training.learningRate,
+    clipNorm: 1,
     batch(patients, draw) {
       const feeds = maskedCodeFeeds(masked(setting, patients, draw), setting.card.encoder)
       return { feeds, items: feeds.labels.data.length }
@@ -68,7 +73,7 @@ export function frequencyBaselineLoss(setting: Setting): number | undefined {
 }
 
 /** Codes hidden while hazards are fitted. It curbs overfitting, and teaches the model what `[UNK]` means. */
-const HIDDEN_CODES = Number(process.env.X_HIDE ?? 0.05)
+const HIDDEN_CODES = 0.05
 
 export function hazardPlan({ inputs, card, training, seed }: Setting, intervals: number[]): PhasePlan {
   const followUp = (patient: number): FollowUp => ({
@@ -82,6 +87,9 @@ export function hazardPlan({ inputs, card, training, seed }: Setting, intervals:
     epochs: training.hazardEpochs,
     patience: training.patience,
     peakRate: training.hazardLearningRate,
+    // Only against spikes: routine clipping would shrink the batches that have events, and so lower every risk.
+    clipNorm: 10,
+    averagedEpochs: 1.5,
     batch(patients, draw) {
       const batch = collate(inputs.sequences, patients)
       if (draw !== 'validation') {

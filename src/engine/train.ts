@@ -1,38 +1,30 @@
 // A whole training job: pretraining, then hazards, with progress and checkpoints along the way.
 import { readTrainingInputs } from '../core/model-files.ts'
+import { occasionally } from '../core/occasionally.ts'
 import { readTensorFile, writeTensorFile } from '../core/tensor-file.ts'
 import type { TrainingJob, TrainingProgress, TrainingResult } from '../shared/engine-calls.ts'
 import { readCheckpoint, writeCheckpoint } from './checkpoint.ts'
-import { fit, freshState, validationLoss } from './fit.ts'
+import { fit, freshState, stepsPerEpoch, validationLoss } from './fit.ts'
 import { type PhasePlan, frequencyBaselineLoss, hazardPlan, pretrainingPlan } from './phases.ts'
 import { Trainer } from './trainer.ts'
 
 const DROPOUT = 0.1
-const CLIP_NORM = 1
 const REPORT_EVERY_MS = 250
 const CHECKPOINT_EVERY_MS = 3000
-
-/** Calls `work` no more often than `everyMs`, nor so often that it takes over a twentieth of the time. */
-function occasionally(everyMs: number, work: () => void): () => void {
-  let due = 0
-  return () => {
-    const started = performance.now()
-    if (started < due) return
-    work()
-    due = performance.now() + Math.max(everyMs, 19 * (performance.now() - started))
-  }
-}
 
 export async function train(
   { files, training, seed }: TrainingJob,
   report: (progress: TrainingProgress) => void,
+  pace = occasionally,
 ): Promise<TrainingResult> {
   const { inputs, card } = readTrainingInputs(files.inputs)
   const setting = { inputs, card, training, seed }
   const saved = readCheckpoint(files.checkpoint)
   const result = saved?.result ?? { pretraining: { loss: null, frequencyBaselineLoss: null }, curves: {} }
-  const trainerFor = ({ objective }: PhasePlan): Trainer =>
-    new Trainer(card.encoder, objective, { seed, dropout: DROPOUT, clipNorm: CLIP_NORM })
+  const trainerFor = ({ objective, clipNorm, averagedEpochs }: PhasePlan): Trainer => {
+    const averagedSteps = averagedEpochs && averagedEpochs * stepsPerEpoch(setting)
+    return new Trainer(card.encoder, objective, { seed, dropout: DROPOUT, clipNorm, averagedSteps })
+  }
 
   /** Leaves the best weights in the trainer. */
   async function runPhase(trainer: Trainer, plan: PhasePlan, frequencyBaseline?: number): Promise<void> {
@@ -43,11 +35,11 @@ export async function train(
 
     const started = performance.now()
     let [epoch, tokens] = [0, 0]
-    const tell = occasionally(REPORT_EVERY_MS, () => {
+    const tell = pace(REPORT_EVERY_MS, () => {
       const tokensPerSecond = (1000 * tokens) / (performance.now() - started)
       report({ phase: plan.name, epoch, epochs: plan.epochs, tokensPerSecond, curves: result.curves })
     })
-    const save = occasionally(CHECKPOINT_EVERY_MS, () => {
+    const save = pace(CHECKPOINT_EVERY_MS, () => {
       writeCheckpoint(files.checkpoint, { phase: plan.name, state, variables: trainer.state(), result })
     })
     const best = await fit(trainer, plan, setting, state, (epochsDone, stepTokens) => {

@@ -46,7 +46,7 @@ export function useCall<Name extends CallName>(
   })
 }
 
-export const refreshOverview = (): Promise<void> => queries.invalidateQueries({ queryKey: ['workspace.overview'] })
+const refreshOverview = (): Promise<void> => queries.invalidateQueries({ queryKey: ['workspace.overview'] })
 
 export type Action<Name extends CallName> = UseMutationResult<CallResult<Name>, Error, CallArguments<Name>>
 

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { serveParent } from '../core/child-process.ts'
 import { importExtract } from '../core/import/import.ts'
+import { occasionally } from '../core/occasionally.ts'
 import { writeSampleExtract } from '../core/sample/sample.ts'
 import type { ExtractSummary, ImportOptions, ImportProgress } from '../shared/extract.ts'
 import { ExtractWriter } from '../store/extract-writer.ts'
@@ -18,15 +19,10 @@ async function build(
   const { paths, options } =
     source === 'sample' ? { paths: [writeSampleExtract(join(scratch, 'sample'))], options: {} } : source
   using writer = new ExtractWriter(file)
-  let due = 0
   const { summary, codes } = await importExtract(paths, options, {
     spill: () => writer.emptySpill(),
     record: (record) => writer.add(record),
-    progress(progress) {
-      if (performance.now() < due) return
-      due = performance.now() + REPORT_EVERY_MS
-      report(progress)
-    },
+    progress: occasionally(REPORT_EVERY_MS, report),
   })
   writer.finish(codes)
   return { ...summary, synthetic: summary.synthetic || source === 'sample' }

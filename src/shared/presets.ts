@@ -14,7 +14,7 @@ export type Preset = {
   hazardLearningRate: number
 }
 
-const USUAL = { unusedTokens: 0, timeEmbeddings: true, pretrainEpochs: 10 }
+const USUAL = { unusedTokens: 0, timeEmbeddings: true, pretrainEpochs: 20 }
 
 export const PRESETS: Record<PresetName, Preset> = {
   tiny: { ...USUAL, width: 64, layers: 2, heads: 4, learningRate: 2e-3, hazardLearningRate: 1e-3 },

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 
-export function largestGap(actual, expected) {
+function largestGap(actual, expected) {
   expect(actual.length).toBe(expected.length)
   return Array.from(actual).reduce((gap, value, at) => Math.max(gap, Math.abs(value - expected[at])), 0)
 }

@@ -10,7 +10,8 @@ const present = existsSync(shared('reference'))
 if (!present && process.env.CI) throw new Error('../shared is missing, and CI must run the tests that need it.')
 
 export function describeWithShared(name, body) {
-  return present ? describe(name, body) : describe(name, (test) => test.skip('needs ../shared', () => {}))
+  const suite = present ? describe : describe.skip
+  suite(present ? name : `${name} (needs ../shared)`, body)
 }
 
 export const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'))

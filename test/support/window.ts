@@ -16,9 +16,14 @@ export const windowProblem =
 
 async function openDisplay() {
   if (!hasXvfb) return { env: {}, close() {} }
-  const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1440x960x24', '-nolisten', 'tcp'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] })
+  const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1440x960x24', '-nolisten', 'tcp'], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  })
   const [number] = await once(server.stdio[3], 'data')
-  return { env: { DISPLAY: `:${String(number).trim()}`, WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11' }, close: () => server.kill() }
+  return {
+    env: { DISPLAY: `:${String(number).trim()}`, WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11' },
+    close: () => server.kill(),
+  }
 }
 
 /** `home` holds the workspace and the browser's profile, so opening it again is like restarting the app. */
@@ -63,7 +68,7 @@ export async function openWindow(home) {
       return violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].html}`)
     },
     async close() {
-      await app.close()
+      if (!page.isClosed()) await app.close()
       display.close()
     },
   }

@@ -20,7 +20,8 @@ export type SourceFile = {
 const TEXT_TABLE = /\.(csv|tsv|txt|tab|psv)(\.gz)?$/i
 const DEEPEST_FOLDER = 3
 
-const isHidden = (name: string): boolean => /^(\.|~\$|__MACOSX$)/.test(name)
+const isClutter = (name: string): boolean =>
+  /^(\.|~\$|__MACOSX$|(licen[cs]e|readme|changelog|sha256sums)\.txt$)/i.test(name)
 
 function sourceFile(path: string, bytes: number, open: SourceFile['open']): SourceFile {
   const name = basename(path)
@@ -34,7 +35,7 @@ async function zipEntries(path: string): Promise<SourceFile[]> {
     const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(path, { autoClose: false })
     const open = promisify<yauzl.Entry, Readable>(zip.openReadStream.bind(zip))
     zip.on('entry', (entry: yauzl.Entry) => {
-      if (!TEXT_TABLE.test(entry.fileName) || entry.fileName.split('/').some(isHidden)) return
+      if (!TEXT_TABLE.test(entry.fileName) || entry.fileName.split('/').some(isClutter)) return
       files.push(sourceFile(join(path, entry.fileName), entry.uncompressedSize, () => open(entry)))
     })
     await new Promise((resolve, reject) => zip.on('end', resolve).on('error', reject))
@@ -48,7 +49,7 @@ async function filesAt(path: string, depth: number): Promise<SourceFile[]> {
   try {
     const found = await stat(path)
     if (found.isDirectory()) {
-      const names = depth < DEEPEST_FOLDER ? (await readdir(path)).filter((name) => !isHidden(name)) : []
+      const names = depth < DEEPEST_FOLDER ? (await readdir(path)).filter((name) => !isClutter(name)) : []
       return (await Promise.all(names.map((name) => filesAt(join(path, name), depth + 1)))).flat()
     }
     if (depth === 0 && /\.zip$/i.test(path)) return await zipEntries(path)

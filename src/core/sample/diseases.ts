@@ -23,13 +23,13 @@ export const DISEASES: Disease[] = [
   { name: 'smoking', rate: 0.002, perDecade: 0.6, mortality: 1.5 },
   { name: 'hypertension', rate: 0.035, perDecade: 1.5, drivers: { obesity: 1.8, sleepApnea: 1.4 } },
   { name: 'lipids', rate: 0.03, perDecade: 1.3, drivers: { obesity: 1.5 } },
-  { name: 'prediabetes', rate: 0.04, perDecade: 1.7, drivers: { obesity: 2 } },
+  { name: 'prediabetes', rate: 0.025, perDecade: 1.5, drivers: { obesity: 2 } },
   { name: 'type1', rate: 0.0002, perDecade: 0.7, mortality: 1.6 },
   {
     name: 'type2',
-    rate: 0.03,
-    perDecade: 1.6,
-    drivers: { prediabetes: 3.5, obesity: 1.7, type1: 0.5 },
+    rate: 0.008,
+    perDecade: 1.4,
+    drivers: { prediabetes: 6, obesity: 2, type1: 0.5 },
     mortality: 1.4,
   },
   {

@@ -6,7 +6,7 @@ import { csvLine } from '../csv.ts'
 import { randomStream } from '../random.ts'
 import { simulateLife } from './life.ts'
 
-const SAMPLE_PATIENTS = 10_000
+const SAMPLE_PATIENTS = 20_000
 
 /** The same files every time. Returns `folder`. */
 export function writeSampleExtract(folder: string, patientCount = SAMPLE_PATIENTS): string {

@@ -7,14 +7,14 @@ import { evenTimes } from './incidence.ts'
 export const CAUSES = 2
 
 const MOST_QUANTILES = 10
-const OUTCOMES_PER_INTERVAL = 10
+const OUTCOMES_PER_INTERVAL = 40
 /** No interval is longer than this share of the horizon. */
 const LONGEST_SHARE = 1 / 5
 
 /** Short intervals where the training outcomes are dense, so that the hazard can change where it really does. */
 export function chooseIntervals(train: readonly FollowUp[], horizon: number): number[] {
   const times = Int32Array.from(train.flatMap(({ time, status }) => (status === 1 ? [time] : []))).toSorted()
-  const count = Math.min(MOST_QUANTILES, Math.floor(times.length / OUTCOMES_PER_INTERVAL))
+  const count = Math.min(MOST_QUANTILES, Math.round(times.length / OUTCOMES_PER_INTERVAL))
   const quantiles = evenTimes(times.length, count).map((rank) => times[rank - 1])
   // A last outcome just short of the horizon marks no change in the hazard, and would leave a sliver.
   if (horizon - quantiles.at(-1)! < horizon * LONGEST_SHARE) quantiles.pop()

@@ -5,6 +5,7 @@
 //
 // Tokens are packed end to end as [N, D], so dense layers never see padding. Only attention spreads them over
 // a padded rectangle. feeds.ts works out the indices that move between the two.
+import { indices } from '../../core/arrays.ts'
 import type { EncoderConfig } from '../../core/model-files.ts'
 import { AGE_ROWS, TIME_ROWS } from '../../core/sequence/sequence-set.ts'
 import { type Dropout, gelu, layerNorm } from '../graph/functions.ts'
@@ -33,12 +34,27 @@ function table({ graph, config }: Pass, name: string, rows: number): Tensor {
 
 const codeVectors = (pass: Pass): Tensor => table(pass, 'word', pass.config.vocabularySize) // [V, D]
 
+const YEARS_PER_KNOT = 20
+const AGE_KNOTS = 7
+
+/**
+ * [AGE_ROWS, D]. A vector is learned for "no age" and for every twentieth year, and the years between are
+ * interpolated. With a vector for each year, the model tells training patients apart by age and overfits sooner.
+ */
+function ageVectors(pass: Pass): Tensor {
+  const weights = indices(AGE_ROWS).flatMap((row) => [
+    row === 0 ? 1 : 0,
+    ...indices(AGE_KNOTS).map((knot) => (row === 0 ? 0 : Math.max(0, 1 - Math.abs((row - 1) / YEARS_PER_KNOT - knot)))),
+  ])
+  return matMul(reshape(pass.graph.constant(weights), [AGE_ROWS, 1 + AGE_KNOTS]), table(pass, 'age', 1 + AGE_KNOTS))
+}
+
 /** token = code + age + visit + position + time before the prediction day. Here the visit id is a feature. */
 function embed(pass: Pass): Tensor {
   const { embeddings, maxVisits, maxPositions } = pass.config
   const lookUp = (vectors: Tensor, input: string): Tensor => gather(vectors, pass.graph.input(input, 'int32', [ANY]))
   let x = lookUp(codeVectors(pass), 'tokens') // [N, D]
-  if (embeddings.age) x = add(x, lookUp(table(pass, 'age', AGE_ROWS), 'ages'))
+  if (embeddings.age) x = add(x, lookUp(ageVectors(pass), 'ages'))
   if (embeddings.visit) x = add(x, lookUp(table(pass, 'token_type', maxVisits), 'visitIds'))
   if (embeddings.position) x = add(x, lookUp(table(pass, 'position', maxPositions), 'positions'))
   if (embeddings.time) x = add(x, lookUp(table(pass, 'time', TIME_ROWS), 'times'))

@@ -88,9 +88,7 @@ export function visitFeeds(batch: Batch, config: EncoderConfig): HostTensors {
     if (counts[slot]++ === 0) visitCounts[patient]++
     latest[patient] = slot
   }
-  const shares = counts.map((count, slot) =>
-    count > 0 ? visitCounts[Math.floor(slot / slotCount)] ** -Number(process.env.X_POW ?? 0.5) : 0,
-  )
+  const shares = counts.map((count, slot) => (count > 0 ? visitCounts[Math.floor(slot / slotCount)] ** -0.5 : 0))
   return {
     ...encoderFeeds(batch, config, codes),
     visitSlots: vector(slots),

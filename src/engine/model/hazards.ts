@@ -8,6 +8,12 @@ import { ANY, type Tensor } from '../graph/graph.ts'
 import * as op from '../graph/ops.ts'
 import { type Pass, encode, linear } from './bert.ts'
 
+// Adam moves every weight at about one pace, so a factor on a path sets how fast that path learns.
+/** Age and sex need only a few outcomes, and have to get there in the few steps of a small cohort. */
+const DEMOGRAPHIC_GAIN = 40
+/** A shape of curve for each patient takes many more outcomes than a level does. */
+const BY_INTERVAL_GAIN = 0.1
+
 /** states [M, D] → each visit's mean state, [B, T, D]; zeros for an empty slot. Here the visit id is an index. */
 export function poolVisits({ graph, config }: Pass, states: Tensor): Tensor {
   const slots = graph.input('visitSlots', 'int32', [ANY]) // [M], each patient · T + visit id
@@ -17,7 +23,7 @@ export function poolVisits({ graph, config }: Pass, states: Tensor): Tensor {
   return op.div(op.reshape(sums, [patients, slotCount, config.width]), op.maximum(counts, 1))
 }
 
-/** visits [B, T, D] → [B, D]: the latest visit, and a sum over the whole history. */
+/** visits [B, T, D] → [B, D]: the latest visit, and the sum of all visits over the root of their number. */
 function summarise(pass: Pass, visits: Tensor): Tensor {
   const { graph, config } = pass
   const rows = op.reshape(visits, [ANY, config.width]) // [B · T, D]
@@ -37,15 +43,11 @@ export function logRates(pass: Pass, intervalCount: number, baseLogRates: number
   const summary = summarise(pass, poolVisits(pass, encode(pass))) // [B, D]
   const hidden = pass.dropout(gelu(op.add(summary, linear(pass, 'hazard.demographics', demographics, config.width))))
 
-  // Most of what is learned holds for all intervals alike, which takes fewer outcomes than a curve for each patient.
   const overall = op.add(
     linear(pass, 'hazard.overall', hidden, CAUSES, 0),
-    op.mul(linear(pass, 'hazard.direct', demographics, CAUSES, 0), Number(process.env.X_DIRECT ?? 10)),
+    op.mul(linear(pass, 'hazard.direct', demographics, CAUSES, 0), DEMOGRAPHIC_GAIN),
   ) // [B, C]
-  const byInterval = op.mul(
-    linear(pass, 'hazard.by_interval', hidden, intervalCount * CAUSES, 0),
-    Number(process.env.X_BY ?? 0.3),
-  ) // [B, K · C]
+  const byInterval = op.mul(linear(pass, 'hazard.by_interval', hidden, intervalCount * CAUSES, 0), BY_INTERVAL_GAIN) // [B, K · C]
   const base = graph.variable('hazard.base', [intervalCount, CAUSES], baseLogRates).value
   return op.add(
     op.add(op.reshape(byInterval, [ANY, intervalCount, CAUSES]), op.reshape(overall, [ANY, 1, CAUSES])),

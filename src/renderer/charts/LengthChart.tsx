@@ -27,6 +27,7 @@ export function LengthChart({ lengths }: Pick<SequenceSummary, 'lengths'>): Reac
             label={{ value: 'Tokens before any cut', position: 'insideBottom', offset: -12, ...TICK }}
           />
           <YAxis
+            niceTicks="snap125"
             tickFormatter={grouped}
             tick={TICK}
             width={56}

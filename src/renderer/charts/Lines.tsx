@@ -1,6 +1,15 @@
 // The one line chart. Series differ by dashes as well as by colour.
-import type { ReactElement } from 'react'
-import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts'
+import type { ReactElement, ReactNode } from 'react'
+import {
+  CartesianGrid,
+  type DotItemDotProps,
+  Line,
+  LineChart,
+  ResponsiveContainer,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts'
 
 export type Point = { x: number; y: number }
 
@@ -30,6 +39,14 @@ function valueAt({ points, steps }: Series, x: number): number | undefined {
   return steps ? before.y : before.y + ((after.y - before.y) * (x - before.x)) / (after.x - before.x)
 }
 
+/** Marks the series' own points, and not the rows that it shares with the others. */
+function dotsAt(points: Point[], places: number[], tone: Series['tone']): (dot: DotItemDotProps) => ReactNode {
+  return ({ cx, cy, index }) =>
+    points.some(({ x }) => x === places[index]) && (
+      <circle key={index} cx={cx} cy={cy} r={3} fill={`var(--series-${tone})`} />
+    )
+}
+
 export function Lines({ title, series, x, y, height = 230 }: Props): ReactElement {
   const places = [...new Set(series.flatMap(({ points }) => points.map((point) => point.x)))].toSorted((a, b) => a - b)
   const rows = places.map((at) => ({
@@ -57,6 +74,7 @@ export function Lines({ title, series, x, y, height = 230 }: Props): ReactElemen
           />
           <YAxis
             domain={[y.fromZero ? 0 : 'auto', 'auto']}
+            niceTicks="snap125"
             tickFormatter={y.tick}
             tick={TICK}
             width={48}
@@ -79,11 +97,7 @@ export function Lines({ title, series, x, y, height = 230 }: Props): ReactElemen
               stroke={`var(--series-${tone})`}
               strokeWidth={tone === 'main' ? 2.5 : 1.75}
               strokeDasharray={DASHES[tone]}
-              dot={({ cx, cy, index }) =>
-                dots && points.some((point) => point.x === places[index]) ? (
-                  <circle key={index} cx={cx} cy={cy} r={3} fill={`var(--series-${tone})`} />
-                ) : null
-              }
+              dot={dots && dotsAt(points, places, tone)}
               isAnimationActive={false}
             />
           ))}

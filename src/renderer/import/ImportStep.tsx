@@ -9,12 +9,37 @@ import { ImportForm, ImportProgress } from './ImportForm.tsx'
 
 type Props = { overview: Overview; openStudy: (id: string, at: Step) => void }
 
+const TOUR: Record<Step, string> = {
+  Import: 'Espalier reads your export, and accounts for every row.',
+  Cohort: 'You say who the study is about, and which outcome to predict.',
+  Sequence: "You see each patient's history exactly as the model will.",
+  Train: 'A BERT-style model learns here, and is tested beside a Cox model.',
+  Patients: 'Each patient gets a hazard and a risk over time, with death as a competing risk.',
+}
+
+function Tour(): ReactElement {
+  return (
+    <Card title="How a study goes">
+      <ol className="tour">
+        {Object.entries(TOUR).map(([step, what], at) => (
+          <li key={step}>
+            <h3>
+              {at + 1}. {step}
+            </h3>
+            <p className="muted">{what}</p>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  )
+}
+
 function SampleCard({ openStudy }: Pick<Props, 'openStudy'>): ReactElement {
   const sample = useAction('sample.start', ({ studyId }) => openStudy(studyId, 'Train'))
   return (
     <Card title="Try it on a sample" actions={<SyntheticBadge />}>
       <p>
-        Heart failure after type 2 diabetes, in 10,000 simulated patients. It trains a small model and reaches curves in
+        Heart failure after type 2 diabetes, in 20,000 simulated patients. It trains a small model and reaches curves in
         about a minute.
       </p>
       <ErrorNotice error={sample.error} />
@@ -81,6 +106,7 @@ export function ImportStep({ overview, openStudy }: Props): ReactElement {
             <SampleCard openStudy={openStudy} />
           </div>
         )}
+        {extracts.length === 0 && <Tour />}
         {extracts.map((extract) => (
           <ExtractCard key={extract.id} extract={extract} onStudy={(id) => openStudy(id, 'Cohort')} />
         ))}

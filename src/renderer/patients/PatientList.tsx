@@ -46,6 +46,7 @@ function PatientRow({ filter, chosen, onChoose, place }: Props & { place: number
 
 export function PatientList({ total, ...props }: Props & { total: number }): ReactElement {
   const scroller = useRef<HTMLElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- concerns the React compiler, which is not used
   const rows = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,

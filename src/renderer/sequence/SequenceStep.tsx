@@ -60,8 +60,8 @@ function Summary({
         figures={{
           'Median tokens': grouped(medianTokens),
           'Histories cut short': percent(truncated / patients),
-          'Codes in the vocabulary': grouped(vocabulary),
-          "Validation patients' codes known": coverage === null ? '–' : percent(coverage),
+          'Distinct codes': grouped(vocabulary),
+          'Held-out codes known': coverage === null ? '–' : percent(coverage),
         }}
       />
       <Warnings warnings={trimmed > 0 ? [tooLong] : []} />

@@ -6,6 +6,14 @@ import { ticksUpTo } from '../charts/axes.ts'
 
 const pointsOf = (losses: LossPoint[]): Point[] => losses.map(({ epoch, loss }) => ({ x: epoch, y: loss }))
 
+/** Batches differ so much that only a mean over the last epoch shows the trend. */
+function smoothed(losses: LossPoint[]): LossPoint[] {
+  return losses.map(({ epoch }) => {
+    const recent = losses.filter((point) => point.epoch <= epoch && point.epoch > epoch - 1)
+    return { epoch, loss: recent.reduce((total, { loss }) => total + loss, 0) / recent.length }
+  })
+}
+
 export function LossChart({
   phase,
   curves,
@@ -17,7 +25,7 @@ export function LossChart({
 }): ReactElement {
   const { train, validation, bestEpoch, frequencyBaseline } = curves
   const series: Series[] = [
-    { name: 'Training', tone: 'second', points: pointsOf(train) },
+    { name: 'Training', tone: 'second', points: pointsOf(smoothed(train)) },
     { name: 'Validation', tone: 'main', points: pointsOf(validation), dots: true },
   ]
   if (frequencyBaseline !== undefined) {

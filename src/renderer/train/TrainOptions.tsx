@@ -49,8 +49,8 @@ export function TrainOptions({ draft }: { draft: Draft }): ReactElement {
       <details>
         <summary>Expert settings</summary>
         <div className="pair fields">
-          {training('learningRate', 'Pretraining rate', 'At its peak.')}
-          {training('hazardLearningRate', 'Hazard rate of learning', 'At its peak.')}
+          {training('learningRate', 'Learning rate, pretraining', 'At its peak.')}
+          {training('hazardLearningRate', 'Learning rate, hazards', 'At its peak.')}
           {training('batchSize', 'Batch size', 'Patients in each step.')}
           {training('patience', 'Patience', 'Epochs without progress before stopping.')}
           {seed('splitSeed', 'Split seed', 'Decides who is held out.')}

@@ -1,0 +1,161 @@
+import { existsSync, readFileSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import Papa from 'papaparse'
+import { beforeAll, expect, test, vi } from 'vitest'
+import { randomStream, shuffled } from '../../src/core/random.ts'
+import { splitOf } from '../../src/core/split.ts'
+import { score } from '../../src/core/survival/score.ts'
+import { commandLine, studyFile } from '../support/cli.ts'
+import { tempFolder } from '../support/folders.ts'
+import { expectClose } from '../support/numbers.ts'
+import { parseCsv, readCsv } from '../support/shared.ts'
+import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
+
+const cli = commandLine()
+const source = smallExtract()
+const WAIT = { timeout: 120_000, interval: 20 }
+let result, predictions, members
+
+beforeAll(async () => {
+  await cli.text('import', source, '--name', 'small')
+  result = await cli.json('run', studyFile(SMALL_STUDY))
+  predictions = await cli.text('predict', result.run)
+  members = await cli.csv('cohort', studyFile(SMALL_STUDY), '--members')
+})
+
+/** Imports the extract again with each table's rows changed. */
+async function importChanged(name, change) {
+  const files = readdirSync(source).map((file) => [file, Papa.unparse(change(readCsv(join(source, file)), file))])
+  await cli.text('import', tempFolder(Object.fromEntries(files)), '--name', name)
+}
+
+async function retrainedOn(extract) {
+  const { run } = await cli.json('run', studyFile({ ...SMALL_STUDY, extract }))
+  return cli.text('predict', run)
+}
+
+test("predict gives every member a curve to the horizon, and run's score is theirs", () => {
+  const curves = Map.groupBy(parseCsv(predictions), (row) => row.patient_id)
+  expect([...curves.keys()]).toEqual(members.map((member) => member.patient_id))
+  for (const [id, curve] of curves) {
+    expect(curve.at(-1)).toMatchObject({ day: '1825', split: splitOf(1, id) })
+    const before = [{ risk: 0, death_risk: 0 }, ...curve]
+    const expected = curve.map(
+      ({ hazard }, at) => +before[at].risk + hazard * (1 - before[at].risk - before[at].death_risk),
+    )
+    expectClose(
+      curve.map(({ risk }) => +risk),
+      expected,
+      1e-6,
+    )
+  }
+
+  const tested = members.filter((member) => splitOf(1, member.patient_id) === 'test')
+  const again = score(
+    tested.map(({ patient_id: id, time, status }) => ({
+      time: +time,
+      status: +status,
+      risk: +curves.get(id).at(-1).risk,
+    })),
+    1825,
+  )
+  expect(result.test.transformer.n).toBe(tested.length)
+  expect(result.test.transformer.brier).toBeCloseTo(again.brier, 6)
+  expect(Object.keys(result.test.cox)).toEqual(Object.keys(again))
+})
+
+test('predict --patient', async () => {
+  const id = members[3].patient_id
+  expect(await cli.csv('predict', result.run, '--patient', id)).toEqual(
+    parseCsv(predictions).filter((row) => row.patient_id === id),
+  )
+  expect(await cli.refusal('predict', result.run, '--patient', 'nobody')).toMatch(/No member/)
+})
+
+test('rewriting every event after the index day moves no prediction', async () => {
+  const indexDates = new Map(members.map((member) => [member.patient_id, member.index_date]))
+  const isLater = (row) => row.date > (indexDates.get(row.patient_id) ?? '9999')
+  const rewrite = (keep) => (rows, file) =>
+    file === 'events.csv'
+      ? rows.flatMap((row) =>
+          !isLater(row) || keep(row) ? [row] : ['A00.0', 'I48.0'].map((code) => ({ ...row, code })),
+        )
+      : rows
+
+  // Outcomes are the labels, so they stay for training. A trained model must ignore even those.
+  await importChanged(
+    'same-outcomes',
+    rewrite(({ code }) => code.startsWith('I50')),
+  )
+  expect(await retrainedOn('same-outcomes')).toBe(predictions)
+
+  await importChanged(
+    'no-outcomes',
+    rewrite(() => false),
+  )
+  expect(await cli.text('predict', result.run, '--extract', 'no-outcomes')).toBe(
+    predictions.replace(/,(train|validation|test),/g, ',external,'),
+  )
+})
+
+test("shuffling each file's rows moves no prediction", async () => {
+  await importChanged('shuffled', (rows) => shuffled(rows, randomStream('rows')))
+  expect(await retrainedOn('shuffled')).toBe(predictions)
+})
+
+test('nothing about a test patient reaches the model, while their own history moves their curve', async () => {
+  const isTest = (row) => splitOf(1, row.patient_id) === 'test'
+  await importChanged('other-tests', (rows, file) =>
+    rows.map((row) =>
+      file === 'events.csv' && isTest(row) && !row.code.startsWith('E11') ? { ...row, code: 'A00.0' } : row,
+    ),
+  )
+  const [before, after] = [predictions, await retrainedOn('other-tests')].map(parseCsv)
+  const risks = (rows, holds) => rows.filter(holds).map(({ risk }) => +risk)
+  expectClose(
+    risks(after, (row) => !isTest(row)),
+    risks(before, (row) => !isTest(row)),
+    1e-6,
+  )
+  expect(after.find(isTest).risk).not.toBe(before.find(isTest).risk)
+})
+
+test('a study without a cohort only pretrains', async () => {
+  const pretrained = await cli.json('run', studyFile({ ...SMALL_STUDY, cohort: undefined, model: { debias: true } }))
+  expect(pretrained).toEqual({
+    run: expect.any(String),
+    pretraining: { loss: expect.any(Number), frequencyBaselineLoss: expect.any(Number) },
+  })
+  expect(await cli.refusal('predict', pretrained.run)).toMatch(/only pretrained/)
+})
+
+async function startTraining() {
+  const started = cli.start('run', studyFile(SMALL_STUDY))
+  const run = await vi.waitUntil(() => /^run-\d+/.exec(started.output.stderr)?.[0], WAIT)
+  await vi.waitUntil(() => existsSync(join(cli.workspace, 'runs', run, 'checkpoint.safetensors')), WAIT)
+  const children = readFileSync(`/proc/${started.child.pid}/task/${started.child.pid}/children`, 'utf8')
+  return { ...started, run, engine: Number(children.trim()) }
+}
+
+const stateOf = async (id) => (await cli.json('runs')).runs.find(({ run }) => run === id).state
+const isAlive = (pid) => existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+
+test.runIf(process.platform === 'linux').each([
+  ['kill -9 of the command', 'interrupted', ({ child }) => child.kill('SIGKILL')],
+  ['kill -9 of the engine', 'interrupted', ({ engine }) => process.kill(engine, 'SIGKILL')],
+  ['Ctrl-C', 'cancelled', ({ child }) => child.kill('SIGINT')],
+])('after %s the run is %s, and resumes to the same predictions', async (_, state, stop) => {
+  const training = await startTraining()
+  // Frozen, so that the run cannot finish while it is being looked at.
+  process.kill(training.engine, 'SIGSTOP')
+  expect(await stateOf(training.run)).toBe('running')
+  expect(await cli.refusal('run', '--resume', training.run)).toMatch(/being trained/)
+  process.kill(training.engine, 'SIGCONT')
+  stop(training)
+  await training.ended
+  await vi.waitUntil(() => !isAlive(training.engine), WAIT)
+
+  expect(await stateOf(training.run)).toBe(state)
+  expect(await cli.json('run', '--resume', training.run)).toEqual({ ...result, run: training.run })
+  expect(await cli.text('predict', training.run)).toBe(predictions)
+})

@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest'
+import { describeModel } from '../../src/core/model-files.ts'
+import { randomStream } from '../../src/core/random.ts'
+import { collate } from '../../src/core/sequence/batches.ts'
+import { maskCodes } from '../../src/core/sequence/masking.ts'
+import { noDropout } from '../../src/engine/graph/functions.ts'
+import { gradients } from '../../src/engine/graph/gradients.ts'
+import { Graph } from '../../src/engine/graph/graph.ts'
+import { sumAll } from '../../src/engine/graph/ops.ts'
+import { Session } from '../../src/engine/graph/session.ts'
+import { maskedCodeLosses } from '../../src/engine/model/bert.ts'
+import { followUpFeeds, maskedCodeFeeds, patientFeeds } from '../../src/engine/model/feeds.ts'
+import { hazardLosses, logRates } from '../../src/engine/model/hazards.ts'
+import { defaultsFor } from '../../src/shared/study.ts'
+import { expectClose } from '../support/numbers.ts'
+import { VOCABULARY, randomSequences } from '../support/sequences.ts'
+
+const config = describeModel(defaultsFor('tiny'), VOCABULARY).encoder
+const set = randomSequences([14, 40, 1, 25])
+const INTERVALS = [1, 2, 3]
+
+/** Fills the padding with what would matter most if it were read. */
+function withJunk(batch) {
+  for (const field of ['tokens', 'visitIds', 'ages', 'times', 'labels']) {
+    batch[field] &&= batch[field].map((value, cell) => (batch.mask[cell] ? value : 7))
+  }
+  return batch
+}
+
+const OBJECTIVES = {
+  pretraining: {
+    losses: maskedCodeLosses,
+    feeds: (patients, padTo) =>
+      maskedCodeFeeds(
+        withJunk(maskCodes(collate(set, patients, padTo), 40, (row) => randomStream('junk', patients[row]))),
+        config,
+      ),
+  },
+  hazards: {
+    losses: (pass) => hazardLosses(logRates(pass, INTERVALS.length)),
+    feeds: (patients, padTo) => ({
+      ...patientFeeds(set, patients, config, withJunk(collate(set, patients, padTo))),
+      ...followUpFeeds(
+        patients.map((patient) => ({ time: 2, status: patient % 3 })),
+        INTERVALS,
+      ),
+    }),
+  },
+}
+
+describe.each(Object.entries(OBJECTIVES))('%s', (_, { losses, feeds }) => {
+  const graph = new Graph()
+  const each = losses({ graph, config, dropout: noDropout })
+  const slopes = gradients(
+    sumAll(each),
+    [...graph.variables.values()].map(({ value }) => value),
+  )
+  const session = new Session(graph)
+  // The head starts at zero, which would hide the encoder from this test.
+  const weights = session.read(() => true)
+  const random = randomStream('weights')
+  for (const { data } of Object.values(weights))
+    for (let at = 0; at < data.length; at++) data[at] += 0.1 * (random() - 0.5)
+  session.write(weights)
+  const compute = (patients, padTo) =>
+    session.run(feeds(patients, padTo), [each, ...slopes.values()]).map(({ data }) => data)
+
+  function expectSame(actual, expected) {
+    expect(expected[0].length).toBeGreaterThan(0)
+    for (const [at, values] of expected.entries()) {
+      const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0.1)
+      expectClose(actual[at], values, 2e-5 * largest)
+    }
+  }
+
+  test('padding changes no loss and no gradient', () => expectSame(compute([0, 3], 100), compute([0, 3])))
+
+  test('a batch gives each patient the loss and the gradients that they have alone', () => {
+    const patients = losses === maskedCodeLosses ? [0, 1, 3] : [0, 1, 2, 3]
+    const alone = patients.map((patient) => compute([patient]))
+    const summed = alone[0]
+      .slice(1)
+      .map((slope, at) => slope.map((__, cell) => alone.reduce((total, one) => total + one[at + 1][cell], 0)))
+    expectSame(compute(patients), [alone.flatMap(([own]) => [...own]), ...summed])
+  })
+})
+
+test.each([
+  [-1, /outside/],
+  [128, /outside/],
+  [4, /out of order/],
+])('a visit id of %i is caught before it is used', (id, message) => {
+  const batch = collate(set, [0, 1])
+  batch.visitIds[1] = id
+  expect(() => patientFeeds(set, [0, 1], config, batch)).toThrow(message)
+})

@@ -1,0 +1,98 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { indices } from '../../src/core/arrays.ts'
+import { describeModel, writeTrainingInputs } from '../../src/core/model-files.ts'
+import { readTensorFile } from '../../src/core/tensor-file.ts'
+import { readCheckpoint } from '../../src/engine/checkpoint.ts'
+import { learningRate } from '../../src/engine/fit.ts'
+import { predictRates } from '../../src/engine/predict.ts'
+import { train } from '../../src/engine/train.ts'
+import { PRESET_NAMES } from '../../src/shared/presets.ts'
+import { defaultsFor } from '../../src/shared/study.ts'
+import { tempFolder } from '../support/folders.ts'
+import { VOCABULARY, randomSequences } from '../support/sequences.ts'
+
+/** Outcomes have nothing to do with the sequences, so fitting them can only overfit. */
+function jobFor(preset, patients, training) {
+  const study = defaultsFor(preset)
+  const folder = tempFolder()
+  const files = Object.fromEntries(
+    ['inputs', 'checkpoint', 'encoder', 'model'].map((name) => [name, join(folder, name)]),
+  )
+  const rows = Int32Array.from(indices(patients))
+  const sequences = randomSequences(indices(patients).map((at) => 1 + ((at * 7) % 20)))
+  const inputs = {
+    sequences,
+    train: rows.slice(0, patients / 2),
+    validation: rows.slice(patients / 2),
+    time: rows.map((row) => 1 + ((row * 13) % 30)),
+    status: rows.map((row) => row % 3),
+  }
+  writeTrainingInputs(files.inputs, inputs, describeModel(study, VOCABULARY, [10, 30]))
+  return { job: { files, training: { ...study.training, ...training }, seed: 1 }, sequences }
+}
+
+test.each(PRESET_NAMES)('%s pretrains, fits hazards and predicts', async (preset) => {
+  const { job, sequences } = jobFor(preset, 12, { pretrainEpochs: 1, hazardEpochs: 1 })
+  const { pretraining } = await train(job, () => {})
+  expect(pretraining.loss).toBeGreaterThan(0)
+  const { details, tensors } = readTensorFile(job.files.model)
+  expect('bert.embeddings.age_embeddings.weight' in tensors).toBe(preset !== 'bert-base')
+  const { shape, data } = await predictRates(details, tensors, sequences)
+  expect(shape).toEqual([12, 2, 2])
+  expect(data.every((rate) => rate > 0 && rate < 1)).toBe(true)
+})
+
+test('stops when validation stops improving, and keeps the best epoch', async () => {
+  const { job, sequences } = jobFor('tiny', 200, {
+    pretrainEpochs: 0,
+    hazardEpochs: 200,
+    patience: 4,
+    hazardLearningRate: 0.003,
+  })
+  const { validation, bestEpoch } = (await train(job, () => {})).curves.hazards
+  expect(validation).toHaveLength(bestEpoch + 4)
+
+  // The likelihood once more, from the saved model's predictions.
+  const { details, tensors } = readTensorFile(job.files.model)
+  const { data } = await predictRates(details, tensors, sequences)
+  const losses = indices(200)
+    .slice(100)
+    .map((row) => {
+      const [time, status, rates] = [1 + ((row * 13) % 30), row % 3, data.subarray(4 * row)]
+      const days = status === 0 ? time : time - 0.5
+      const expectedEvents = Math.min(days, 10) * (rates[0] + rates[1]) + Math.max(days - 10, 0) * (rates[2] + rates[3])
+      return expectedEvents - (status === 0 ? 0 : Math.log(rates[(time > 10 ? 2 : 0) + status - 1]))
+    })
+  expect(losses.reduce((total, loss) => total + loss) / 100).toBeCloseTo(
+    Math.min(...validation.map(({ loss }) => loss)),
+    5,
+  )
+})
+
+test.each(['pretraining', 'hazards'])('a job stopped during %s carries on to the very same model', async (phase) => {
+  const [whole, stopped] = [0, 1].map(
+    () => jobFor('tiny', 200, { pretrainEpochs: 3, hazardEpochs: 3, batchSize: 16 }).job,
+  )
+  const expected = await train(whole, () => {})
+  const stop = (progress) => {
+    if (progress.phase === phase && progress.epoch > 1.2) throw new Error('stop')
+  }
+  await expect(train(stopped, stop, (_, work) => work)).rejects.toThrow('stop')
+  expect(readCheckpoint(stopped.files.checkpoint)).toMatchObject({ phase, state: { step: 9 } })
+  expect(await train(stopped, () => {})).toEqual(expected)
+  expect(readTensorFile(stopped.files.model)).toEqual(readTensorFile(whole.files.model))
+})
+
+test('a loss that is no longer a number stops training, and the last checkpoint stays good', async () => {
+  const { job } = jobFor('tiny', 200, { pretrainEpochs: 0, hazardEpochs: 5, batchSize: 8, hazardLearningRate: 50 })
+  await expect(train(job, () => {})).rejects.toThrow(/lower learning rate/)
+  const { variables } = readCheckpoint(job.files.checkpoint)
+  expect(Object.values(variables).every(({ data }) => data.every(Number.isFinite))).toBe(true)
+})
+
+test('the rate warms up over a tenth of the steps, then falls along a cosine', () => {
+  expect([1, 5, 10].map((step) => learningRate(1, step, 100))).toEqual([0.1, 0.5, 1])
+  expect(learningRate(1, 55, 100)).toBeCloseTo(0.5, 1)
+  expect(learningRate(1, 100, 100)).toBeCloseTo(0, 3)
+})

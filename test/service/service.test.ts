@@ -1,0 +1,92 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { gpuAdvice } from '../../src/service/doctor.ts'
+import { Service } from '../../src/service/service.ts'
+import { Cancelled } from '../../src/shared/errors.ts'
+import { BUILT, commandLine } from '../support/cli.ts'
+import { tempFolder } from '../support/folders.ts'
+import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
+
+const programs = { node: process.execPath, folder: BUILT }
+const source = { paths: [smallExtract()], options: {} }
+const study = { version: 1, ...SMALL_STUDY }
+const contents = (folder) => ['extracts', 'espalier-scratch'].flatMap((name) => readdirSync(join(folder, name)))
+
+test('a cancelled import leaves nothing', async () => {
+  const folder = tempFolder()
+  await using service = new Service(folder, programs, () => void service.cancelImport())
+  await expect(service.import('sample', 'x')).rejects.toBeInstanceOf(Cancelled)
+  expect([service.overview().extracts, contents(folder)]).toEqual([[], []])
+})
+
+test('what a killed import left is swept away at the next start', async () => {
+  const cli = commandLine()
+  const { child, ended } = cli.start('sample')
+  child.stderr.on('data', (text) => text.includes('Importing') && child.kill('SIGKILL'))
+  await ended
+  expect(contents(cli.workspace)).toHaveLength(1)
+  await using service = new Service(cli.workspace, programs)
+  expect([service.overview().extracts, contents(cli.workspace)]).toEqual([[], []])
+})
+
+test('runs take turns, a waiting one can be cancelled, and closing interrupts the rest', async () => {
+  const folder = tempFolder()
+  const endless = { ...study, training: { pretrainEpochs: 10_000 } }
+  {
+    await using service = new Service(folder, programs)
+    await service.import(source, 'small')
+    const ids = [await service.startRun(endless), await service.startRun(endless), await service.startRun(endless)]
+    await service.runs.cancel(ids[1])
+    expect(service.runs.list().map(({ state }) => state)).toEqual(['running', 'cancelled', 'queued'])
+    expect(() => service.runs.delete(ids[0])).toThrow(/being trained/)
+  }
+  await using reopened = new Service(folder, programs)
+  expect(reopened.runs.list().map(({ state }) => state)).toEqual(['interrupted', 'cancelled', 'interrupted'])
+})
+
+test('a run keeps the import that it came from, until the run is deleted', async () => {
+  const folder = tempFolder()
+  await using service = new Service(folder, programs)
+  await service.import(source, 'small')
+  const run = await service.runs.ended(await service.startRun(study))
+  expect(run).toMatchObject({
+    state: 'done',
+    engine: { backend: 'tensorflow' },
+    study: { training: { batchSize: 64 } },
+  })
+  await expect(service.deleteExtract('small')).rejects.toThrow(run.id)
+
+  const { patients } = await service.patientPage({
+    run: run.id,
+    search: '',
+    split: 'all',
+    order: 'highest',
+    offset: 0,
+    limit: 1,
+  })
+  const view = await service.patientView(run.id, patients[0].id)
+  await service.import(
+    { paths: [tempFolder({ 'events.csv': 'patient_id,date,code\n1,2020-01-01,a' })], options: {} },
+    'small',
+  )
+  expect(await service.patientView(run.id, patients[0].id)).toEqual(view)
+
+  service.runs.delete(run.id)
+  await service.deleteExtract('small')
+  expect([contents(folder), readdirSync(join(folder, 'runs'))]).toEqual([[], []])
+})
+
+test('an engine that cannot start says so', async () => {
+  await using service = new Service(tempFolder(), { ...programs, node: join(tempFolder(), 'missing') })
+  await expect(service.describeEngine()).rejects.toThrow(/engine could not start/)
+})
+
+test('the GPU advice names only what is missing', () => {
+  const linux = { platform: 'linux', architecture: 'x64', hasCard: true, hasDriver: true }
+  const advice = (engine, facts) => gpuAdvice({ device: 'cpu', tensorflow: '2.9.1', ...engine }, { ...linux, ...facts })
+  expect(advice()).toBe('Training uses the processor. A GPU needs CUDA 11.2 with cuDNN 8.1 on the library path.')
+  expect(advice({ tensorflow: '2.19.1' }, { hasDriver: false })).toMatch(/driver.*GPU build/)
+  expect(advice({}, { platform: 'darwin' })).toMatch(/no GPU build/)
+  expect(advice({ device: 'gpu' })).toMatch(/uses the NVIDIA GPU/)
+})

@@ -1,0 +1,76 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { openDatabase } from '../../src/store/database.ts'
+import { EXTRACT_QUERIES, ExtractFile } from '../../src/store/extract-file.ts'
+import { ExtractWriter } from '../../src/store/extract-writer.ts'
+import { tryLock } from '../../src/store/lock.ts'
+import { EXTRACT_MIGRATIONS, PREDICTION_MIGRATIONS } from '../../src/store/migrations.ts'
+import { pageQuery } from '../../src/store/prediction-file.ts'
+import { tempFolder } from '../support/folders.ts'
+import { CODES, recordOf } from '../support/records.ts'
+
+const newFile = () => join(tempFolder(), 'file.sqlite')
+const [FIRST, SECOND] = ['CREATE TABLE t (a); INSERT INTO t VALUES (1)', 'ALTER TABLE t ADD b DEFAULT 2']
+
+test('migrations run once, in order, and a failing one changes nothing', () => {
+  const path = newFile()
+  openDatabase(path, [FIRST], 'create').close()
+  expect(() => openDatabase(path, [FIRST, SECOND, 'nonsense'], 'existing')).toThrow(/syntax/)
+  const database = openDatabase(path, [FIRST, SECOND], 'existing')
+  expect(database.prepare('SELECT * FROM t').all()).toEqual([{ a: 1, b: 2 }])
+  database.close()
+})
+
+test('a file from a newer version, or a damaged one, is refused and left alone', () => {
+  const path = newFile()
+  openDatabase(path, [FIRST, SECOND], 'create').close()
+  const before = readFileSync(path)
+  expect(() => openDatabase(path, [FIRST], 'existing')).toThrow(/newer Espalier/)
+  expect(readFileSync(path)).toEqual(before)
+  writeFileSync(path, 'This is no database, though it is long enough to be mistaken for one.')
+  expect(() => openDatabase(path, [FIRST], 'existing')).toThrow(/damaged/)
+})
+
+test('records come back as they were written, in the order of their ids', () => {
+  const path = newFile()
+  const full = recordOf({ id: 'b', death: 9, events: [[-5, 1, 0, 'drug']], visits: [[-6, -5, 'inpatient']] })
+  const empty = recordOf({ id: '007', birth: null, sex: '', observation: [{ start: null, end: null }] })
+  {
+    using writer = new ExtractWriter(path)
+    const spill = writer.emptySpill()
+    for (const value of [4, 5]) spill.add(1, Int32Array.of(value))
+    expect([spill.take(0), spill.take(1)]).toEqual([[], [Int32Array.of(4), Int32Array.of(5)]])
+    for (const record of [full, empty]) writer.add(record)
+    writer.finish(CODES)
+  }
+  using file = new ExtractFile(path)
+  expect([...file.records()]).toEqual([empty, full])
+  expect([file.record('b'), file.record('7'), file.codes]).toEqual([full, undefined, CODES])
+})
+
+test.each([
+  [EXTRACT_QUERIES.everyone, EXTRACT_MIGRATIONS, [], 'patients_by_id'],
+  [EXTRACT_QUERIES.one, EXTRACT_MIGRATIONS, ['id'], 'patients_by_id'],
+  [
+    pageQuery('highest'),
+    PREDICTION_MIGRATIONS,
+    [{ split: 'all', search: '', limit: 1, offset: 0 }],
+    'predictions_by_risk',
+  ],
+])('%s uses its index', (sql, migrations, values, index) => {
+  const plan = openDatabase(':memory:', migrations, 'create')
+    .prepare(`EXPLAIN QUERY PLAN ${sql}`)
+    .all(...values)
+  expect(plan.map(({ detail }) => detail)).toEqual([expect.stringContaining(index)])
+})
+
+test('a lock has one holder at a time', () => {
+  const path = newFile()
+  {
+    using held = tryLock(path)
+    expect([held !== undefined, tryLock(path)]).toEqual([true, undefined])
+  }
+  using again = tryLock(path)
+  expect(again).toBeDefined()
+})

@@ -1,0 +1,53 @@
+// Patients' records made directly, and extracts imported in memory.
+import { importExtract } from '../../src/core/import/import.ts'
+import { Events, Visits, eventFlags, visitFlags } from '../../src/core/record.ts'
+import { isoDate } from '../../src/shared/days.ts'
+import { tempFolder } from './folders.ts'
+
+export const CODES = [...'ABCDEF'].map((letter) => ({ code: `LOCAL:${letter}`, title: '', patients: 1 }))
+
+/** `events` are [day, code, visit, kind?] and `visits` are [start, end, kind], in any order. */
+export function recordOf({ events = [], visits = [], ...person }) {
+  const eventRows = events
+    .map(([day, code, visit = 0, kind = 'diagnosis']) => [day, code, visit, eventFlags(kind)])
+    .toSorted((a, b) => a[0] - b[0] || a[2] - b[2] || a[1] - b[1])
+  const visitRows = visits
+    .map(([start, end, kind]) => [start, end, visitFlags(kind)])
+    .toSorted((a, b) => a[0] - b[0] || a[1] - b[1])
+  return {
+    id: 'p',
+    birth: -10_000,
+    sex: 'F',
+    death: null,
+    observation: [{ start: -1000, end: 1000 }],
+    ...person,
+    events: new Events(Int32Array.from(eventRows.flat())),
+    visits: new Visits(Int32Array.from(visitRows.flat())),
+  }
+}
+
+export function memorySpill() {
+  const buckets = []
+  return {
+    add: (bucket, rows) => void (buckets[bucket] ??= []).push(rows.slice()),
+    take: (bucket) => buckets[bucket] ?? [],
+  }
+}
+
+/** `source` is a path, or the files of a folder. `events` reads "patient visit date code". */
+export async function imported(source, options = {}) {
+  const records = []
+  const target = { spill: memorySpill, record: (record) => records.push(record), progress() {} }
+  const { summary, codes } = await importExtract(
+    [typeof source === 'string' ? source : tempFolder(source)],
+    options,
+    target,
+  )
+  const lines = records.flatMap(({ id, events }) =>
+    Array.from(
+      { length: events.length },
+      (_, at) => `${id} ${events.visit(at) + 1} ${isoDate(events.day(at))} ${codes[events.code(at)].code}`,
+    ),
+  )
+  return { summary, codes, records, events: lines }
+}
