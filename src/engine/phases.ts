@@ -72,14 +72,16 @@ export function frequencyBaselineLoss(setting: Setting): number | undefined {
   return items > 0 ? loss / items : undefined
 }
 
+export const followUpOf = ({ time, status }: TrainingInputs, patient: number): FollowUp => ({
+  time: time[patient],
+  status: status[patient] as Status,
+})
+
 /** Codes hidden while hazards are fitted. It curbs overfitting, and teaches the model what `[UNK]` means. */
 const HIDDEN_CODES = 0.05
 
 export function hazardPlan({ inputs, card, training, seed }: Setting, intervals: number[]): PhasePlan {
-  const followUp = (patient: number): FollowUp => ({
-    time: inputs.time[patient],
-    status: inputs.status[patient] as Status,
-  })
+  const followUp = (patient: number): FollowUp => followUpOf(inputs, patient)
   const base = baseLogRates([...inputs.train].map(followUp), intervals)
   return {
     name: 'hazards',

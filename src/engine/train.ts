@@ -3,6 +3,7 @@ import { readTrainingInputs } from '../core/model-files.ts'
 import { occasionally } from '../core/occasionally.ts'
 import { readTensorFile, writeTensorFile } from '../core/tensor-file.ts'
 import type { TrainingJob, TrainingProgress, TrainingResult } from '../shared/engine-calls.ts'
+import { calibrated } from './calibrate.ts'
 import { readCheckpoint, writeCheckpoint } from './checkpoint.ts'
 import { fit, freshState, stepsPerEpoch, validationLoss } from './fit.ts'
 import { type PhasePlan, frequencyBaselineLoss, hazardPlan, pretrainingPlan } from './phases.ts'
@@ -67,7 +68,7 @@ export async function train(
     using trainer = trainerFor(plan)
     trainer.load(readTensorFile(files.encoder).tensors)
     await runPhase(trainer, plan)
-    writeTensorFile(files.model, trainer.weights(), card)
+    writeTensorFile(files.model, await calibrated(trainer.weights(), card, inputs), card)
   }
   return result
 }

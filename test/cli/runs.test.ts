@@ -64,6 +64,15 @@ test("predict gives every member a curve to the horizon, and run's score is thei
   expect(Object.keys(result.test.cox)).toEqual(Object.keys(again))
 })
 
+test('on average, training patients are given the risk that they had', () => {
+  const isTrain = (row) => splitOf(1, row.patient_id) === 'train'
+  const risks = new Map(parseCsv(predictions).map((row) => [row.patient_id, +row.risk]))
+  const rows = members
+    .filter(isTrain)
+    .map(({ patient_id: id, time, status }) => ({ time: +time, status: +status, risk: risks.get(id) }))
+  expect(score(rows, 1825).observedOverExpected).toBeCloseTo(1, 1)
+})
+
 test('predict --patient', async () => {
   const id = members[3].patient_id
   expect(await cli.csv('predict', result.run, '--patient', id)).toEqual(

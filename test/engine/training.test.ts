@@ -12,6 +12,8 @@ import { defaultsFor } from '../../src/shared/study.ts'
 import { tempFolder } from '../support/folders.ts'
 import { VOCABULARY, randomSequences } from '../support/sequences.ts'
 
+const always = (_, work) => work
+
 /** Outcomes have nothing to do with the sequences, so fitting them can only overfit. */
 function jobFor(preset, patients, training) {
   const study = defaultsFor(preset)
@@ -50,12 +52,15 @@ test('stops when validation stops improving, and keeps the best epoch', async ()
     patience: 4,
     hazardLearningRate: 0.003,
   })
-  const { validation, bestEpoch } = (await train(job, () => {})).curves.hazards
+  const { validation, bestEpoch } = (await train(job, () => {}, always)).curves.hazards
   expect(validation).toHaveLength(bestEpoch + 4)
 
-  // The likelihood once more, from the saved model's predictions.
   const { details, tensors } = readTensorFile(job.files.model)
-  const { data } = await predictRates(details, tensors, sequences)
+  const { best } = readCheckpoint(job.files.checkpoint).state
+  expect({ ...tensors, 'hazard.base': null }).toEqual({ ...best, 'hazard.base': null })
+
+  // The likelihood once more, from those weights' predictions.
+  const { data } = await predictRates(details, best, sequences)
   const losses = indices(200)
     .slice(100)
     .map((row) => {
@@ -78,7 +83,7 @@ test.each(['pretraining', 'hazards'])('a job stopped during %s carries on to the
   const stop = (progress) => {
     if (progress.phase === phase && progress.epoch > 1.2) throw new Error('stop')
   }
-  await expect(train(stopped, stop, (_, work) => work)).rejects.toThrow('stop')
+  await expect(train(stopped, stop, always)).rejects.toThrow('stop')
   expect(readCheckpoint(stopped.files.checkpoint)).toMatchObject({ phase, state: { step: 9 } })
   expect(await train(stopped, () => {})).toEqual(expected)
   expect(readTensorFile(stopped.files.model)).toEqual(readTensorFile(whole.files.model))

@@ -52,6 +52,10 @@ const SEXES: Record<string, Sex> = {
 /** A cell is a slice that keeps its whole chunk of the file in memory; a copy does not. */
 const detached = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString())
 
+/** A column of whole numbers with gaps comes out of pandas and R as 123.0. */
+const withoutPoint = (text: string): string => (text.endsWith('.0') ? text.replace(/^(-?\d+)\.0$/, '$1') : text)
+const NUMERIC_SYSTEMS = new Set(['SNOMED', 'RXNORM', 'NDC', 'OMOP', 'CPT4'])
+
 export class Collector {
   readonly people: Person[] = []
   readonly codes: { code: string; title: string }[] = []
@@ -140,7 +144,8 @@ export class Collector {
 
   private numberOf(id: string): number {
     if (!id) throw new SkipRow('noPatient')
-    const number = this.patientNumbers.get(id)
+    const number =
+      this.patientNumbers.get(id) ?? this.patientNumbers.get(withoutPoint(id)) ?? this.patientNumbers.get(`${id}.0`)
     if (number !== undefined) return number
     if (!this.admitsAnyone) throw new SkipRow('unknownPatient')
     return this.enrol({
@@ -157,7 +162,7 @@ export class Collector {
     if (!spellings) this.codesAsWritten.set(system, (spellings = new Map()))
     let number = spellings.get(written)
     if (number === undefined) {
-      const code = detached(codeFrom(system, written))
+      const code = detached(codeFrom(system, NUMERIC_SYSTEMS.has(system) ? withoutPoint(written) : written))
       number = this.codeNumbers.get(code) ?? this.codes.push({ code, title: '' }) - 1
       this.codeNumbers.set(code, number)
       spellings.set(detached(written), number)
@@ -168,7 +173,8 @@ export class Collector {
   /** A visit id has only to tell one patient's visits apart, so two hashes stand for it and it is never stored. */
   private stage({ file, line }: Place, patient: number, flags: number, visit: string, day: Day, value: number): void {
     if (day > this.lastDay) this.lastDay = day
+    const id = withoutPoint(visit)
     const allFlags = flags | (visit ? HAS_VISIT_ID : 0) | (file << FILE_SHIFT)
-    this.staging.add(patient, allFlags, hash32(visit), hash32(visit, 0x9e3779b9), day, value, line)
+    this.staging.add(patient, allFlags, hash32(id), hash32(id, 0x9e3779b9), day, value, line)
   }
 }

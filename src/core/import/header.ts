@@ -35,6 +35,7 @@ export const plainName = (cell: string): string => cell.toLowerCase().replace(/[
 async function firstLines(file: SourceFile): Promise<string[]> {
   let text = ''
   for await (const chunk of readText(file)) if ((text += chunk).length > ENOUGH_TEXT) break
+  if (!text.trim()) throw new Refusal(`${file.name} is empty. Export it again, or leave it out.`)
   return text.split('\n', LINES_TO_SEARCH)
 }
 

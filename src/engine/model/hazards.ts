@@ -8,6 +8,8 @@ import { ANY, type Tensor } from '../graph/graph.ts'
 import * as op from '../graph/ops.ts'
 import { type Pass, encode, linear } from './bert.ts'
 
+export const BASE_RATES = 'hazard.base'
+
 // Adam moves every weight at about one pace, so a factor on a path sets how fast that path learns.
 /** Age and sex need only a few outcomes, and have to get there in the few steps of a small cohort. */
 const DEMOGRAPHIC_GAIN = 40
@@ -48,7 +50,7 @@ export function logRates(pass: Pass, intervalCount: number, baseLogRates: number
     op.mul(linear(pass, 'hazard.direct', demographics, CAUSES, 0), DEMOGRAPHIC_GAIN),
   ) // [B, C]
   const byInterval = op.mul(linear(pass, 'hazard.by_interval', hidden, intervalCount * CAUSES, 0), BY_INTERVAL_GAIN) // [B, K · C]
-  const base = graph.variable('hazard.base', [intervalCount, CAUSES], baseLogRates).value
+  const base = graph.variable(BASE_RATES, [intervalCount, CAUSES], baseLogRates).value
   return op.add(
     op.add(op.reshape(byInterval, [ANY, intervalCount, CAUSES]), op.reshape(overall, [ANY, 1, CAUSES])),
     base,

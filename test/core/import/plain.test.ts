@@ -82,6 +82,16 @@ test("a stay's diagnoses are dated at discharge; other events keep their dates",
   ])
 })
 
+test('whole numbers written with a point still link up', async () => {
+  const { events, summary } = await imported({
+    'patients.csv': 'patient_id\n1\n',
+    'visits.csv': 'patient_id,visit_id,start,end,kind\n1,5,2020-01-01,2020-01-09,inpatient\n',
+    'events.csv':
+      'patient_id,visit_id,date,system,code\n1.0,5.0,2020-01-01,SNOMED,44054006.0\n1,5,2020-01-01,ICD9CM,428.0',
+  })
+  expect([summary.visits, ...events]).toEqual([1, '1 1 2020-01-09 ICD9CM:4280', '1 1 2020-01-09 SNOMED:44054006'])
+})
+
 test('every row is kept or skipped for a reason, with its line', async () => {
   const { summary } = await imported({
     'patients.csv': 'patient_id,birth_date,death_date\n1,2000-01-01,2020-06-01\n2,,\n2,,\n',
