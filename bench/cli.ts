@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
-const CLI = join(import.meta.dirname, '..', 'out', 'main', 'cli.js')
+export const CLI = join(import.meta.dirname, '..', 'out', 'main', 'cli.js')
 
 export function scratchCommandLine(): Disposable & { folder: string; run: (...args: string[]) => string } {
   const folder = mkdtempSync(join(tmpdir(), 'espalier-bench-'))

@@ -1,77 +1,153 @@
-// import, cohort and sequence: the commands that need no model.
-import { suggestedName } from '../service/imports.ts'
-import { type Extract, FORMAT_TITLES, type ImportOptions, skippedByReason } from '../shared/extract.ts'
+// The commands that bring extracts in and look after them.
+import { writeFileSync } from 'node:fs'
+import { type ExtractTable, suggestedName } from '../service/extracts.ts'
+import { jsonText, readMapping } from '../service/json-files.ts'
+import { Refusal, errorCode } from '../shared/errors.ts'
+import { extractFacts } from '../shared/extract-facts.ts'
+import {
+  EVENT_KINDS,
+  type EventKind,
+  type Extract,
+  type ExtractSummary,
+  FORMAT_TITLES,
+  skippedByReason,
+} from '../shared/extract.ts'
+import type { DateFormat } from '../shared/mapping.ts'
 import { counted, grouped } from '../shared/words.ts'
-import { type Context, cancellable, readStudy } from './context.ts'
+import { type Context, cancellable } from './context.ts'
 import { columns, print, printTable, warn } from './output.ts'
 
-function importWarnings({ summary }: Extract): string[] {
-  const skips = summary.files.flatMap(({ file, skipped }) =>
-    skipped.map(
-      ({ reason, rows, lines }) => `${file}: skipped ${counted(rows, 'row')} (${reason}), first on line ${lines[0]}.`,
-    ),
-  )
-  return [...skips, ...summary.warnings]
+type ImportFlags = { name?: string; dateFormat?: DateFormat; kinds?: string; map?: string; saveMap?: string }
+
+const countsOf = ({ patients, deaths, visits, events, codes }: ExtractSummary): Record<string, number> => ({
+  patients,
+  deaths,
+  visits,
+  events,
+  codes,
+})
+
+const countLines = (summary: ExtractSummary): string[] =>
+  columns(Object.entries(countsOf(summary)).map(([label, count]) => [label, grouped(count)]))
+
+const current = ({ service }: Context): Extract[] =>
+  service.overview().extracts.filter(({ state }) => state === 'current')
+
+function kindsIn(list: string): EventKind[] {
+  const kinds = list.split(',').map((kind) => kind.trim()) as EventKind[]
+  if (kinds.every((kind) => EVENT_KINDS.includes(kind))) return kinds
+  throw new Refusal(`--kinds takes a list of ${EVENT_KINDS.join(', ')}, with commas between.`)
 }
 
-export async function importCommand(
-  { service, json, progress }: Context,
-  paths: string[],
-  options: ImportOptions & { name?: string },
-): Promise<void> {
-  const name = options.name ?? suggestedName(paths)
-  const replaces = service.overview().extracts.some((extract) => extract.name === name)
-  const source = { paths, options: { dateFormat: options.dateFormat } }
-  const extract = await cancellable(service.import(source, name), () => service.cancelImport())
+function importWarnings(summary: ExtractSummary): string[] {
+  const skips = skippedByReason(summary).map(({ reason, rows }) => {
+    const { file, skipped } = summary.files.find((each) => each.skipped.some((entry) => entry.reason === reason))!
+    return `Skipped ${counted(rows, 'row')} (${reason}), first in ${file}, line ${skipped.find((entry) => entry.reason === reason)!.lines[0]}.`
+  })
+  const doubts = Object.values(extractFacts(summary)).filter(({ doubtful }) => doubtful)
+  return [...skips, ...summary.warnings, ...doubts.map(({ topic, text }) => `${topic}: ${text}`)]
+}
+
+async function saveGuess({ service, json }: Context, paths: string[], file: string): Promise<void> {
+  const { mapping } = await service.extracts.inspect(paths)
+  try {
+    writeFileSync(file, jsonText(mapping), { flag: 'wx' })
+  } catch (error) {
+    throw new Refusal(
+      `${file} ${errorCode(error) === 'EEXIST' ? 'is already there' : 'cannot be written'}. Give --save-map another path.`,
+    )
+  }
+  print(json, mapping, [`Wrote a first guess to ${file}. Check it, then import with --map ${file}.`])
+}
+
+export async function importCommand(context: Context, paths: string[], flags: ImportFlags): Promise<void> {
+  if (flags.saveMap) return saveGuess(context, paths, flags.saveMap)
+  const { service, json, progress } = context
+  const name = flags.name ?? suggestedName(paths)
+  const replaces = current(context).some((extract) => extract.name === name)
+  const options = {
+    dateFormat: flags.dateFormat,
+    kinds: flags.kinds === undefined ? undefined : kindsIn(flags.kinds),
+    mapping: flags.map === undefined ? undefined : readMapping(flags.map),
+  }
+  const extract = await cancellable(service.extracts.import({ paths, options }, name), () => service.extracts.cancel())
+  const { summary } = extract
   progress[Symbol.dispose]()
   if (replaces)
     warn([`This import replaces the earlier "${name}". Existing runs keep the data that they were trained on.`])
-  warn(importWarnings(extract))
-
-  const { format, patients, deaths, visits, events, codes } = extract.summary
-  const counts = { patients, deaths, visits, events, codes }
-  print(json, { name: extract.name, format, ...counts, skipped: skippedByReason(extract.summary) }, [
-    `Imported "${extract.name}" (${FORMAT_TITLES[format]}).`,
-    ...columns(Object.entries(counts).map(([label, count]) => [label, grouped(count)])),
+  warn(importWarnings(summary))
+  print(json, { name: extract.name, format: summary.format, ...countsOf(summary), skipped: skippedByReason(summary) }, [
+    `Imported "${extract.name}" (${FORMAT_TITLES[summary.format]}).`,
+    ...countLines(summary),
   ])
 }
 
-export async function cohortCommand(
+export function listCommand(context: Context): void {
+  const extracts = current(context).map(({ name, importedAt, summary }) => ({
+    name,
+    format: summary.format,
+    importedAt,
+    patients: summary.patients,
+    events: summary.events,
+  }))
+  const rows = extracts.map(({ name, format, patients, events }) => [
+    name,
+    FORMAT_TITLES[format],
+    grouped(patients),
+    grouped(events),
+  ])
+  print(
+    context.json,
+    { extracts },
+    rows.length > 0
+      ? columns([['name', 'format', 'patients', 'events'], ...rows])
+      : ['There are no extracts yet. Add one with `import PATH`.'],
+  )
+}
+
+export function profileCommand({ service, json }: Context, name: string): void {
+  const { summary, importedAt } = service.extracts.named(name)
+  const systems = summary.profile.systems.map(({ system, codes, events }) => [system, grouped(codes), grouped(events)])
+  print(json, { name, importedAt, ...summary }, [
+    `${name} (${FORMAT_TITLES[summary.format]})`,
+    ...countLines(summary),
+    ...Object.values(extractFacts(summary)).map(({ topic, text }) => `${topic}: ${text}`),
+    ...columns([['system', 'codes', 'events'], ...systems]),
+  ])
+}
+
+export const tableCommand =
+  (which: ExtractTable) =>
+  ({ service }: Context, name: string): Promise<void> =>
+    printTable(service.extracts.table(which, name))
+
+export function renameCommand({ service, json }: Context, from: string, name: string): void {
+  service.extracts.rename(from, name)
+  print(json, { name }, [`Renamed "${from}" to "${name}". Study files that name it need the new name.`])
+}
+
+export async function deleteCommand({ service, json }: Context, name: string): Promise<void> {
+  const runs = await service.extracts.delete(name)
+  const kept =
+    runs.length > 0 ? ` These runs derive from it, and keep their models and predictions: ${runs.join(', ')}.` : ''
+  print(json, { name, runs }, [`Deleted the records of "${name}".${kept}`])
+}
+
+export async function dictionaryCommand(
   { service, json }: Context,
-  path: string,
-  options: { members?: boolean },
+  paths: string[],
+  { system }: { system?: string },
 ): Promise<void> {
-  const study = readStudy(path)
-  if (options.members) {
-    const { rows, warnings } = await service.members(study)
-    warn(warnings)
-    return printTable(rows)
+  const dictionaries = []
+  for (const path of paths) {
+    const { name, summary } = await service.extracts.addDictionary(path, system)
+    dictionaries.push({ name, ...summary })
   }
-  const { attrition, patients, outcomes, deaths, censored, personDays, warnings } = await service.previewCohort(study)
-  warn(warnings)
-  const steps = attrition.map((entry) => ({ step: entry.step, patients: entry.patients }))
-  print(json, { attrition: steps, patients, outcomes, deaths, censored, personDays }, [
-    study.name,
-    ...columns(attrition.map((entry) => [entry.label, grouped(entry.patients)])),
-    `${counted(patients, 'patient')} over ${counted(personDays, 'person-day')}: ${counted(outcomes, 'outcome')}, ` +
-      `${counted(deaths, 'competing death')}, ${grouped(censored)} censored.`,
-  ])
-}
-
-export async function sequenceCommand(
-  { service, json }: Context,
-  path: string,
-  options: { patient: string },
-): Promise<void> {
-  const sequence = await service.patientSequence(readStudy(path), options.patient)
-  const { tokens, visitIds, ages, positions, mask, droppedVisits, asOf } = sequence
-  warn(sequence.warnings)
-  const real = [...tokens.keys()].filter((at) => mask[at])
-  print(json, { tokens, visitIds, ages, positions, mask, droppedVisits }, [
-    `As of ${asOf ?? 'an empty record'}: ${counted(real.length, 'token')}, padded to ${tokens.length}; ${counted(droppedVisits, 'visit')} dropped.`,
-    ...columns([
-      ['token', 'visit', 'age', 'position'],
-      ...real.map((at) => [tokens[at], `${visitIds[at]}`, `${ages[at] ?? '?'}`, `${positions[at]}`]),
-    ]),
-  ])
+  print(
+    json,
+    { dictionaries },
+    dictionaries.map(
+      ({ name, titles, systems }) => `Added ${counted(titles, 'title')} (${systems.join(', ')}) from ${name}.`,
+    ),
+  )
 }

@@ -2,11 +2,13 @@
 import { Command, CommanderError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { errorCode, toFailure } from '../shared/errors.ts'
-import { DATE_FORMATS } from '../shared/extract.ts'
+import { EVENT_KINDS } from '../shared/extract.ts'
+import { DATE_FORMATS } from '../shared/mapping.ts'
 import { type Context, inWorkspace } from './context.ts'
-import { cohortCommand, importCommand, sequenceCommand } from './extract-commands.ts'
-import { printTable, tell } from './output.ts'
+import * as extracts from './extract-commands.ts'
+import { tell } from './output.ts'
 import { doctorCommand, predictCommand, runCommand, runsCommand, sampleCommand } from './run-commands.ts'
+import { cohortCommand, sequenceCommand } from './study-commands.ts'
 
 const [FAULT, REFUSED] = [1, 2]
 
@@ -32,15 +34,29 @@ function command<Rest extends unknown[]>(
     .action((...rest) => inWorkspace(programs, program.opts(), (context) => action(context, ...(rest as Rest))))
 }
 
-command('import <paths...>', 'import a folder, a zip archive or files; the format is detected', importCommand)
+command('import <paths...>', 'import a folder, a zip archive or files; the format is detected', extracts.importCommand)
   .option('--name <name>', "the extract's name (default: the path's base name)")
   .addOption(new Option('--date-format <format>', 'how to read dates that could mean two days').choices(DATE_FORMATS))
-command('patients <name>', "print an extract's patients as CSV", ({ service }, name: string) =>
-  printTable(service.patients(name)),
+  .option('--kinds <list>', `the kinds of event to bring in, from ${EVENT_KINDS.join(',')}`)
+  .option('--map <file>', 'read your own tables as this mapping says')
+  .option('--save-map <file>', 'write a first guess at a mapping, and import nothing')
+command('extracts', 'list the extracts', extracts.listCommand)
+command('profile <name>', 'show what an extract holds, and what a study must know about it', extracts.profileCommand)
+command('patients <name>', "print an extract's patients as CSV", extracts.tableCommand('patients'))
+command('events <name>', "print an extract's events as CSV", extracts.tableCommand('events'))
+command('codes <name>', "print an extract's codes and titles as CSV", extracts.tableCommand('codes'))
+command('ledger <name>', "print what became of each file's rows as CSV", extracts.tableCommand('ledger'))
+command('rename <name> <new-name>', 'rename an extract', extracts.renameCommand)
+command(
+  'delete <name>',
+  "delete an extract's records; its runs keep their models and predictions",
+  extracts.deleteCommand,
 )
-command('events <name>', "print an extract's events as CSV", ({ service }, name: string) =>
-  printTable(service.events(name)),
-)
+command(
+  'dictionary <files...>',
+  'add code titles, for every extract that lacks them',
+  extracts.dictionaryCommand,
+).option('--system <system>', "the codes' system, if the files do not show it")
 command('cohort <study>', "count a study's cohort, rule by rule", cohortCommand).option(
   '--members',
   'print the members as CSV',
@@ -62,7 +78,8 @@ command('doctor', 'show the backend and the device, and what a GPU would need', 
 
 process.umask(0o077)
 // A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on('error', (error) => errorCode(error) === 'EPIPE' || (process.exitCode = FAULT))
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', (error) => errorCode(error) === 'EPIPE' || (process.exitCode = FAULT))
 
 try {
   await program.parseAsync()

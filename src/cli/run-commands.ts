@@ -1,10 +1,11 @@
 // run, runs, predict, sample and doctor: the commands that involve the engine.
 import type { Score } from '../core/survival/score.ts'
+import { readStudy } from '../service/json-files.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
 import { counted, percent, span } from '../shared/words.ts'
-import { type Context, cancellable, readStudy } from './context.ts'
+import { type Context, cancellable } from './context.ts'
 import { columns, print, printTable, tell, warn } from './output.ts'
 
 async function finish({ service, progress }: Context, id: string): Promise<Run> {
@@ -56,7 +57,7 @@ export async function runCommand(
 export async function sampleCommand(context: Context): Promise<void> {
   const { service } = context
   tell('The sample is synthetic: Espalier simulates its patients, and nothing here is a clinical finding.')
-  const { id, study } = await cancellable(service.addSample(), () => service.cancelImport())
+  const { id, study } = await cancellable(service.addSample(), () => service.extracts.cancel())
   context.progress[Symbol.dispose]()
   const run = await finish(context, await service.startRun(study, id))
 

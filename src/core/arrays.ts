@@ -34,7 +34,7 @@ export class IntList {
     this.values[this.length++] = value
   }
 
-  view(): Int32Array {
-    return this.values.subarray(0, this.length)
+  view(from = 0, to = this.length): Int32Array {
+    return this.values.subarray(from, to)
   }
 }

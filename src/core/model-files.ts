@@ -24,6 +24,8 @@ export type ModelCard = {
   vocabulary: Vocabulary
   /** The last day of each hazard interval; absent if the model is only pretrained. */
   intervals?: number[]
+  /** False where the outcome is death itself. */
+  hasCompetingRisk?: boolean
 }
 
 export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: number[]): ModelCard {

@@ -2,9 +2,7 @@
 // Visits and events are packed integers, because an extract holds millions of them. Stored extracts hold these
 // very integers, so the layouts and the order of the kinds below change only with a migration.
 import type { Day } from '../shared/days.ts'
-
-export const EVENT_KINDS = ['diagnosis', 'procedure', 'drug', 'other'] as const
-export type EventKind = (typeof EVENT_KINDS)[number]
+import { EVENT_KINDS, type EventKind } from '../shared/extract.ts'
 
 const VISIT_KINDS = ['unknown', 'inpatient', 'emergency', 'outpatient'] as const
 export type VisitKind = (typeof VISIT_KINDS)[number]
@@ -17,20 +15,27 @@ export type Person = {
   birth: Day | null
   sex: Sex
   death: Day | null
-  /** In order, without overlaps. */
+  /** In order, without overlaps. Empty for someone recorded as never enrolled. */
   observation: Period[]
 }
 
-export type PatientRecord = Person & { visits: Visits; events: Events }
+/** `sources` are the codes that an OMOP extract's events had before mapping. Patterns match them; models never see them. */
+export type PatientRecord = Person & { visits: Visits; events: Events; sources: Events }
 
 /** Events name a code by its place in the extract's list of these, which is sorted by `code`. */
-export type CodeEntry = { code: string; title: string; patients: number }
+export type CodeEntry = {
+  code: string
+  title: string
+  patients: number
+  /** Places of an OMOP concept's ancestors in the same list, nearest first. */
+  ancestors?: number[]
+}
 
 const FIELDS = 4
-const KIND_BITS = 0b011
-const PRINCIPAL = 0b100
-const PLANNED = 0b0100
-const UNPLANNED = 0b1000
+const KIND_BITS = 0b111
+const PRINCIPAL = 0b1000
+const PLANNED = 0b01000
+const UNPLANNED = 0b10000
 
 export const eventFlags = (kind: EventKind, principal = false): number =>
   EVENT_KINDS.indexOf(kind) | (principal ? PRINCIPAL : 0)
@@ -67,10 +72,16 @@ export class Events {
     return this.packed[FIELDS * event + 2]
   }
 
+  isPrincipal(event: number): boolean {
+    return (this.flags(event) & PRINCIPAL) !== 0
+  }
+
   flags(event: number): number {
     return this.packed[FIELDS * event + 3]
   }
 }
+
+export const NO_EVENTS = new Events(new Int32Array())
 
 /** Rows of [start, end, flags], ordered by start, then end. */
 export class Visits {
@@ -92,6 +103,12 @@ export class Visits {
 
   kind(visit: number): VisitKind {
     return visitKind(this.packed[3 * visit + 2])
+  }
+
+  /** Undefined where the source does not say. */
+  isPlanned(visit: number): boolean | undefined {
+    const flags = this.packed[3 * visit + 2]
+    return flags & (PLANNED | UNPLANNED) ? (flags & PLANNED) !== 0 : undefined
   }
 }
 

@@ -17,7 +17,7 @@ const TOKENS_PER_BATCH = 8192
 
 /** Events per day, [patients, intervals, causes]. */
 export async function predictRates(
-  { encoder: config, intervals = [] }: ModelCard,
+  { encoder: config, intervals = [], hasCompetingRisk = true }: ModelCard,
   weights: HostTensors,
   set: SequenceSet,
   report: (share: number) => void = () => undefined,
@@ -39,5 +39,6 @@ export async function predictRates(
     await yieldToEvents()
   }
   if (!data.every(Number.isFinite)) throw new Error('The model predicts hazards that are not numbers. Train it again.')
+  if (!hasCompetingRisk) for (let cell = 1; cell < data.length; cell += CAUSES) data[cell] = 0
   return { shape: [count, intervals.length, CAUSES], data }
 }

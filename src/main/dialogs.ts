@@ -1,9 +1,9 @@
-// File dialogs. They are the only source of paths: the window can name none.
+// File dialogs. They and dropped files are the only source of paths: the window can name none.
 import { randomUUID } from 'node:crypto'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type BrowserWindow, dialog } from 'electron'
-import { suggestedName } from '../service/imports.ts'
+import { suggestedName } from '../service/extracts.ts'
 import type { Selection } from '../shared/calls.ts'
 import { Refusal } from '../shared/errors.ts'
 
@@ -15,13 +15,18 @@ export class Dialogs {
     this.window = window
   }
 
-  async chooseExtract(kind: 'folder' | 'files'): Promise<Selection | null> {
-    const { filePaths: paths } = await dialog.showOpenDialog(this.window, {
-      title: kind === 'folder' ? 'Choose the folder that holds the extract' : "Choose the extract's files",
-      properties:
-        kind === 'folder' ? ['openDirectory', 'dontAddToRecent'] : ['openFile', 'multiSelections', 'dontAddToRecent'],
-    })
-    if (paths.length === 0) return null
+  /** Empty if the researcher backs out. */
+  async open(title: string, kind: 'folder' | 'file' | 'files'): Promise<string[]> {
+    const properties = {
+      folder: ['openDirectory'],
+      file: ['openFile'],
+      files: ['openFile', 'multiSelections'],
+    } as const
+    return (await dialog.showOpenDialog(this.window, { title, properties: [...properties[kind], 'dontAddToRecent'] }))
+      .filePaths
+  }
+
+  select(paths: string[]): Selection {
     const id = randomUUID()
     this.selections.set(id, paths)
     return {

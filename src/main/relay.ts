@@ -1,9 +1,12 @@
 // Answers the window's calls from the service.
-import { type BrowserWindow, ipcMain } from 'electron'
+import { isAbsolute } from 'node:path'
+import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from 'electron'
+import { z } from 'zod'
 import { csvChunks, spreadsheetLine } from '../core/csv.ts'
+import { jsonText, readMapping } from '../service/json-files.ts'
 import type { Service } from '../service/service.ts'
 import { CALL_ARGUMENTS, type CallName, type Calls } from '../shared/calls.ts'
-import { attempt } from '../shared/errors.ts'
+import { Refusal, attempt } from '../shared/errors.ts'
 import { parseStudy } from '../shared/study.ts'
 import { Dialogs } from './dialogs.ts'
 import { isOurs } from './offline.ts'
@@ -13,11 +16,35 @@ function callsOf(service: Service, dialogs: Dialogs): Calls {
     'workspace.overview': () => service.overview(),
     'engine.describe': () => service.describeEngine(),
 
-    'import.choose': ({ kind }) => dialogs.chooseExtract(kind),
-    'import.start': ({ selection, name, dateFormat }) =>
-      service.import({ paths: dialogs.pathsOf(selection), options: { dateFormat } }, name),
-    'import.cancel': () => service.cancelImport(),
-    'extract.delete': ({ extract }) => service.deleteExtract(extract),
+    async 'import.choose'({ kind }) {
+      const paths = await dialogs.open(
+        kind === 'folder' ? 'Choose the folder that holds the extract' : "Choose the extract's files",
+        kind,
+      )
+      return paths.length > 0 ? dialogs.select(paths) : null
+    },
+    'import.again'({ extract }) {
+      const { paths, options } = service.extracts.sourceOf(extract)
+      return { ...dialogs.select(paths), name: extract, options }
+    },
+    'import.inspect': ({ selection }) => service.extracts.inspect(dialogs.pathsOf(selection)),
+    'import.start': ({ selection, name, options }) =>
+      service.extracts.import({ paths: dialogs.pathsOf(selection), options }, name),
+    'import.cancel': () => service.extracts.cancel(),
+    async 'mapping.open'() {
+      const [path] = await dialogs.open('Choose a saved mapping', 'file')
+      return path ? readMapping(path) : null
+    },
+    'mapping.export': ({ mapping }) => dialogs.save('mapping.json', [jsonText(mapping)]),
+    'extract.rename': ({ extract, name }) => service.extracts.rename(extract, name),
+    'extract.delete': async ({ extract }) => void (await service.extracts.delete(extract)),
+    'ledger.export': ({ extract }) =>
+      dialogs.save('ledger.csv', csvChunks(service.extracts.table('ledger', extract), spreadsheetLine)),
+    async 'dictionary.add'() {
+      for (const path of await dialogs.open('Choose files of code titles', 'files'))
+        await service.extracts.addDictionary(path)
+    },
+    'dictionary.delete': ({ id }) => service.extracts.deleteDictionary(id),
     async 'sample.start'() {
       const { id, study } = await service.addSample()
       await service.startRun(study, id)
@@ -27,7 +54,7 @@ function callsOf(service: Service, dialogs: Dialogs): Calls {
     'study.create': ({ study }) => service.saveStudy(study),
     'study.save': ({ id, study }) => void service.saveStudy(study, id),
     'study.delete': ({ id }) => service.deleteStudy(id),
-    'study.export': ({ study }) => dialogs.save('study.json', [`${JSON.stringify(parseStudy(study), null, 2)}\n`]),
+    'study.export': ({ study }) => dialogs.save('study.json', [jsonText(parseStudy(study))]),
     'codes.search': ({ extract, query }) => service.searchCodes(extract, query),
     'codes.describe': ({ extract, patterns }) => service.describePatterns(extract, patterns),
     'cohort.preview': ({ study }) => service.previewCohort(study),
@@ -52,14 +79,31 @@ function callsOf(service: Service, dialogs: Dialogs): Calls {
 
 /** Failures go back as values: Electron would print a thrown one, with whatever it quotes. */
 export function relayCalls(window: BrowserWindow, service: Service): void {
-  const calls = callsOf(service, new Dialogs(window))
-  ipcMain.handle('call', ({ senderFrame }, name: CallName, args: unknown) =>
+  const dialogs = new Dialogs(window)
+  const calls = callsOf(service, dialogs)
+  const checked = <T>({ senderFrame }: IpcMainInvokeEvent, schema: z.ZodType<T> | undefined, args: unknown): T => {
+    const isOurWindow = senderFrame === window.webContents.mainFrame && isOurs(senderFrame.url)
+    const parsed = isOurWindow ? schema?.safeParse(args) : undefined
+    if (!parsed?.success) throw new Error('The call is not one that this window may make.')
+    return parsed.data
+  }
+
+  ipcMain.handle('call', (event, name: CallName, args: unknown) =>
     attempt(() => {
-      const isOurWindow = senderFrame === window.webContents.mainFrame && isOurs(senderFrame.url)
-      const parsed =
-        isOurWindow && Object.hasOwn(CALL_ARGUMENTS, name) ? CALL_ARGUMENTS[name].safeParse(args) : undefined
-      if (!parsed?.success) throw new Error('The call is not one that this window may make.')
-      return calls[name](parsed.data as never)
+      const parsed = checked<unknown>(
+        event,
+        Object.hasOwn(CALL_ARGUMENTS, name) ? CALL_ARGUMENTS[name] : undefined,
+        args,
+      )
+      return calls[name](parsed as never)
+    }),
+  )
+  ipcMain.handle('select', (event, dropped: unknown) =>
+    attempt(() => {
+      const paths = checked(event, z.array(z.string()).min(1), dropped)
+      if (!paths.every((path) => isAbsolute(path)))
+        throw new Refusal('That is not on this computer as a file. Save it first, then drop it here.')
+      return dialogs.select(paths)
     }),
   )
 }

@@ -1,8 +1,13 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { Bridge } from '../shared/calls.ts'
 
 const bridge: Bridge = {
   call: (name, args) => ipcRenderer.invoke('call', name, args),
+  select: (dropped) =>
+    ipcRenderer.invoke(
+      'select',
+      dropped.map((file) => webUtils.getPathForFile(file)),
+    ),
   on(name, listener) {
     const relay = (_event: unknown, sent: string, payload: Parameters<typeof listener>[0]): void => {
       if (sent === name) listener(payload)

@@ -53,6 +53,7 @@ export type Action<Name extends CallName> = UseMutationResult<CallResult<Name>, 
 /** A call that changes the workspace. `then` runs once the overview shows the change. */
 export function useAction<Name extends CallName>(name: Name, then?: (result: CallResult<Name>) => void): Action<Name> {
   return useMutation({
+    mutationKey: [name],
     mutationFn: (args: CallArguments<Name>) => call(name, args),
     onSuccess: (result) => refreshOverview().then(() => then?.(result)),
   })

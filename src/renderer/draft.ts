@@ -28,7 +28,8 @@ export function useDraft(saved: SavedStudy | undefined): Draft | undefined {
   const change = (values: Partial<StudyFile>): void => {
     const next = { id: saved.id, study: { ...study, ...values } }
     setEdited(next)
-    save.mutate(next)
+    // Once the overview has the edit it is the one copy again, and shows a rename or another window's edits too.
+    save.mutate(next, { onSuccess: () => setEdited((latest) => (latest === next ? undefined : latest)) })
   }
   const problemAt = (path: string): string | undefined => {
     const message = problems.find((problem) => problem.path.startsWith(path))?.message

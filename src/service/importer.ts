@@ -1,16 +1,23 @@
-// The importer process. It writes one file in a scratch folder; the service moves that into place.
+// The importer process. It reads the researcher's files, and writes one file in a scratch folder.
 import { join } from 'node:path'
 import { serveParent } from '../core/child-process.ts'
+import { readDictionary } from '../core/import/dictionary.ts'
 import { importExtract } from '../core/import/import.ts'
+import { inspect } from '../core/import/inspect.ts'
 import { occasionally } from '../core/occasionally.ts'
 import { writeSampleExtract } from '../core/sample/sample.ts'
-import type { ExtractSummary, ImportOptions, ImportProgress } from '../shared/extract.ts'
+import { splitCode } from '../shared/codes.ts'
+import type { Dictionary, Extract, ExtractSummary, ImportProgress, Inspection } from '../shared/extract.ts'
+import type { Mapping } from '../shared/mapping.ts'
+import { writeDictionary } from '../store/dictionary-file.ts'
 import { ExtractWriter } from '../store/extract-writer.ts'
 
-export type ImportSource = { paths: string[]; options: ImportOptions } | 'sample'
+export type ImportSource = NonNullable<Extract['source']> | 'sample'
 type ImportJob = { source: ImportSource; scratch: string; file: string }
 
 const REPORT_EVERY_MS = 100
+/** An estimate from less than this would be noise. */
+const SECONDS_TO_ESTIMATE = 1
 
 async function build(
   { source, scratch, file }: ImportJob,
@@ -19,15 +26,43 @@ async function build(
   const { paths, options } =
     source === 'sample' ? { paths: [writeSampleExtract(join(scratch, 'sample'))], options: {} } : source
   using writer = new ExtractWriter(file)
+  const started = performance.now()
   const { summary, codes } = await importExtract(paths, options, {
     spill: () => writer.emptySpill(),
     record: (record) => writer.add(record),
-    progress: occasionally(REPORT_EVERY_MS, report),
+    progress: occasionally(REPORT_EVERY_MS, (progress: ImportProgress) => {
+      const seconds = (performance.now() - started) / 1000
+      report({
+        ...progress,
+        secondsLeft:
+          seconds > SECONDS_TO_ESTIMATE && progress.share > 0 ? seconds / progress.share - seconds : undefined,
+      })
+    }),
   })
   writer.finish(codes)
   return { ...summary, synthetic: summary.synthetic || source === 'sample' }
 }
 
-export type ImporterCalls = { build: typeof build }
+const handlers = {
+  build,
+  inspect: ({ paths, earlier }: { paths: string[]; earlier: Mapping[] }): Promise<Inspection> =>
+    inspect(paths, earlier),
 
-serveParent({ build })
+  async buildDictionary({
+    path,
+    system,
+    file,
+  }: {
+    path: string
+    system?: string
+    file: string
+  }): Promise<Dictionary['summary']> {
+    const titles = await readDictionary(path, system)
+    writeDictionary(file, titles)
+    return { titles: titles.size, systems: [...new Set(titles.keys().map((code) => splitCode(code)[0]))] }
+  },
+}
+
+export type ImporterCalls = typeof handlers
+
+serveParent(handlers)

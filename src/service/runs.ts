@@ -47,6 +47,12 @@ export class Runs implements AsyncDisposable {
   }
 
   resume(id: string): void {
+    const { state, extractId } = this.get(id)
+    if (state !== 'done' && this.workspace.extractWithId(extractId).state === 'deleted') {
+      throw new Refusal(
+        `The extract that ${id} was training on has been deleted. Import it again, and start a new run.`,
+      )
+    }
     const lock = this.lockIdle(id)
     if (this.get(id).state === 'done') return lock[Symbol.dispose]()
     this.change(id, { state: 'queued', error: null })
@@ -66,17 +72,13 @@ export class Runs implements AsyncDisposable {
     this.workspace.catalogue.deleteRun(id)
     lock[Symbol.dispose]()
     removeIfPossible(this.workspace.runFiles(id).folder)
-    this.workspace.dropExtracts()
+    this.workspace.dropUnusedExtracts()
   }
 
   /** Resolves once this process has stopped working on the run, however it went. */
   async ended(id: string): Promise<Run> {
     await this.jobs.get(id)?.ended
     return this.get(id)
-  }
-
-  get isBusy(): boolean {
-    return this.jobs.size > 0
   }
 
   private lock(id: string, waitMs = 0): Disposable | undefined {

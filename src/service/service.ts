@@ -2,95 +2,58 @@
 import { randomUUID } from 'node:crypto'
 import { SAMPLE_STUDY } from '../core/sample/study.ts'
 import type { CallResult, Events, Overview, PatientQuery, SavedStudy } from '../shared/calls.ts'
-import { Cancelled, Refusal } from '../shared/errors.ts'
-import type { Extract } from '../shared/extract.ts'
+import { Cancelled } from '../shared/errors.ts'
 import type { CodeMatch, CohortPreview, PatientSequence, PatientView, SequenceSummary } from '../shared/previews.ts'
 import type { RunPlan } from '../shared/run.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
 import { examine } from './doctor.ts'
-import type { ImportSource } from './importer.ts'
-import { runImport } from './imports.ts'
+import { Extracts } from './extracts.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import type { StudyOnExtract } from './reader/population.ts'
 import { type Programs, type Remote, startWorker } from './remote.ts'
 import { Runs } from './runs.ts'
-import {
-  type Table,
-  eventTable,
-  externalPredictionTable,
-  intervalsOf,
-  patientTable,
-  predictionTable,
-} from './tables.ts'
+import { type Table, externalPredictionTable, intervalsOf, predictionTable } from './tables.ts'
 import { Workspace } from './workspace.ts'
 
 export type Listener = <Name extends keyof Events>(name: Name, event: Events[Name]) => void
 
 export class Service implements AsyncDisposable {
+  readonly extracts: Extracts
   readonly runs: Runs
   private readonly workspace: Workspace
   private readonly programs: Programs
-  private readonly tell: Listener
   private readonly closing = new AbortController()
   /** Looking up one thing never waits behind a scan of the whole extract. */
   private readonly readers = new Map<'scans' | 'lookups', Remote<ReaderCalls>>()
-  private importing?: { control: AbortController; result: Promise<Extract> }
 
   constructor(folder: string, programs: Programs, tell: Listener = () => undefined) {
     this.workspace = new Workspace(folder)
     this.programs = programs
-    this.tell = tell
     this.runs = new Runs(this.workspace, programs, (run) => tell('run.changed', { run }))
+    const onProgress = (progress: Events['import.progress']): void => tell('import.progress', progress)
+    this.extracts = new Extracts(this.workspace, programs, {
+      runs: this.runs,
+      onProgress,
+      closeFiles: () => this.stopReaders(),
+    })
   }
 
   overview(): Overview {
     const { folder, catalogue } = this.workspace
-    return { folder, extracts: catalogue.extracts(), studies: catalogue.studies(), runs: this.runs.list() }
+    return {
+      folder,
+      extracts: catalogue.extracts(),
+      dictionaries: catalogue.dictionaries(),
+      studies: catalogue.studies(),
+      runs: this.runs.list(),
+    }
   }
 
   describeEngine(): Promise<CallResult<'engine.describe'>> {
     return examine(this.programs, this.closing.signal)
   }
 
-  // Extracts
-
-  async import(source: ImportSource, name: string): Promise<Extract> {
-    if (this.importing) throw new Refusal('Another import is under way. Wait for it to end, or cancel it.')
-    const control = new AbortController()
-    const result = runImport(this.workspace, this.programs, {
-      source,
-      name,
-      signal: control.signal,
-      onProgress: (progress) => this.tell('import.progress', progress),
-    })
-    this.importing = { control, result }
-    return result.finally(() => (this.importing = undefined))
-  }
-
-  async cancelImport(): Promise<void> {
-    this.importing?.control.abort(new Cancelled('The import was cancelled. Nothing was stored.'))
-    await this.importing?.result.catch(() => undefined)
-  }
-
-  async deleteExtract(name: string): Promise<void> {
-    const { id } = this.workspace.extractNamed(name)
-    await this.stopReaders()
-    const runs = this.runs.list().filter(({ extractId }) => extractId === id)
-    if (runs.length > 0) {
-      throw new Refusal(
-        `These runs derive from "${name}": ${runs.map((run) => run.id).join(', ')}. Delete them first, on the Train step.`,
-      )
-    }
-    this.workspace.dropExtracts(id)
-  }
-
-  patients(extract: string): Table {
-    return patientTable(this.workspace.extractNamed(extract))
-  }
-
-  events(extract: string): Table {
-    return eventTable(this.workspace.extractNamed(extract))
-  }
+  // Codes
 
   searchCodes(extract: string, query: string): Promise<CodeMatch[]> {
     return this.reader('lookups').call('searchCodes', { extract: this.workspace.extractNamed(extract), query })
@@ -114,8 +77,9 @@ export class Service implements AsyncDisposable {
 
   /** Makes the synthetic extract and its study, unless the workspace has them. */
   async addSample(): Promise<SavedStudy> {
-    const { extracts, studies } = this.overview()
-    if (!extracts.some(({ name }) => name === SAMPLE_STUDY.extract)) await this.import('sample', SAMPLE_STUDY.extract)
+    const hasExtract = this.workspace.currentExtracts().some(({ name }) => name === SAMPLE_STUDY.extract)
+    if (!hasExtract) await this.extracts.import('sample', SAMPLE_STUDY.extract)
+    const studies = this.workspace.catalogue.studies()
     return (
       studies.find(({ study }) => JSON.stringify(study) === JSON.stringify(SAMPLE_STUDY)) ??
       this.saveStudy(SAMPLE_STUDY)
@@ -199,7 +163,7 @@ export class Service implements AsyncDisposable {
   /** Ends every job. A run that was training can be resumed. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.closing.abort(new Cancelled())
-    await Promise.all([this.cancelImport(), this.runs[Symbol.asyncDispose](), this.stopReaders()])
+    await Promise.all([this.extracts.cancel(), this.runs[Symbol.asyncDispose](), this.stopReaders()])
     this.workspace[Symbol.dispose]()
   }
 }

@@ -7,6 +7,7 @@ import { type Day, isoDate } from '../shared/days.ts'
 import type { EngineCalls } from '../shared/engine-calls.ts'
 import { Refusal } from '../shared/errors.ts'
 import type { Run } from '../shared/run.ts'
+import { addTitles } from '../store/dictionary-file.ts'
 import { ExtractFile } from '../store/extract-file.ts'
 import { PredictionFile } from '../store/prediction-file.ts'
 import { readRates } from './reader/evaluation.ts'
@@ -17,13 +18,20 @@ import type { ExtractSource, Workspace } from './workspace.ts'
 
 export type Table = Iterable<Cell[]>
 
-const dateCell = (day: Day | null): Cell => (day === null ? null : isoDate(day))
+const dateCell = (day: Day | null = null): Cell => (day === null ? null : isoDate(day))
 
 export function* patientTable({ path }: ExtractSource): Table {
   using file = new ExtractFile(path)
   yield ['patient_id', 'birth_date', 'sex', 'death_date', 'observation_start', 'observation_end']
   for (const { id, birth, sex, death, observation } of file.records()) {
-    yield [id, dateCell(birth), sex, dateCell(death), dateCell(observation[0].start), dateCell(observation.at(-1)!.end)]
+    yield [
+      id,
+      dateCell(birth),
+      sex,
+      dateCell(death),
+      dateCell(observation[0]?.start),
+      dateCell(observation.at(-1)?.end),
+    ]
   }
 }
 
@@ -34,6 +42,22 @@ export function* eventTable({ path }: ExtractSource): Table {
     for (const event of indices(events.length).toSorted((a, b) => events.visit(a) - events.visit(b))) {
       yield [id, events.visit(event) + 1, isoDate(events.day(event)), file.codes[events.code(event)].code]
     }
+  }
+}
+
+export function* codeTable({ path, dictionaries }: ExtractSource): Table {
+  using file = new ExtractFile(path)
+  for (const dictionary of dictionaries) addTitles(dictionary, file.codes)
+  yield ['code', 'title', 'patients']
+  for (const { code, title, patients } of file.codes) if (patients > 0) yield [code, title, patients]
+}
+
+/** For each file, its rows kept and its rows skipped for each reason, which add up to its rows read. */
+export function* ledgerTable({ summary }: ExtractSource): Table {
+  yield ['file', 'rows_read', 'outcome', 'rows', 'example_lines']
+  for (const { file, read, kept, skipped } of summary.files) {
+    yield [file, read, 'kept', kept, null]
+    for (const { reason, rows, lines } of skipped) yield [file, read, `skipped: ${reason}`, rows, lines.join(' ')]
   }
 }
 

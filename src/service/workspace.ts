@@ -1,5 +1,5 @@
 // The folder that holds everything Espalier stores, and where each thing goes in it.
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Refusal, errorCode } from '../shared/errors.ts'
@@ -30,7 +30,7 @@ const RUN_FILES = {
 export type RunFiles = Record<keyof typeof RUN_FILES | 'folder', string>
 
 /** An extract as a worker needs it. */
-export type ExtractSource = Extract & { path: string }
+export type ExtractSource = Extract & { path: string; dictionaries: string[] }
 
 export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 })
 
@@ -57,7 +57,8 @@ export class Workspace implements Disposable {
       )
     }
     this.catalogue = new Catalogue(join(this.folder, 'espalier.sqlite'))
-    for (const name of ['extracts', 'runs', 'espalier-scratch']) makePrivateFolder(join(this.folder, name))
+    for (const name of ['extracts', 'dictionaries', 'runs', 'espalier-scratch'])
+      makePrivateFolder(join(this.folder, name))
     this.sweep()
   }
 
@@ -65,18 +66,31 @@ export class Workspace implements Disposable {
     return join(this.folder, 'extracts', `${id}.sqlite`)
   }
 
+  dictionaryPath(id: string): string {
+    return join(this.folder, 'dictionaries', `${id}.sqlite`)
+  }
+
+  currentExtracts(): Extract[] {
+    return this.catalogue.extracts().filter(({ state }) => state === 'current')
+  }
+
   extractNamed(name: string): ExtractSource {
-    const all = this.catalogue.extracts()
+    const all = this.currentExtracts()
     const extract = all.find((each) => each.name === name)
-    if (extract) return { ...extract, path: this.extractPath(extract.id) }
-    const names = all.flatMap((each) => (each.name === null ? [] : `"${each.name}"`))
+    if (extract) return this.sourceOf(extract)
+    const names = all.map((each) => `"${each.name}"`)
     throw new Refusal(
       `This workspace has no extract called "${name}". Import it first${names.length > 0 ? `, or use ${names.join(', ')}` : ''}.`,
     )
   }
 
   extractWithId(id: string): ExtractSource {
-    return { ...this.catalogue.extracts().find((each) => each.id === id)!, path: this.extractPath(id) }
+    return this.sourceOf(this.catalogue.extracts().find((each) => each.id === id)!)
+  }
+
+  private sourceOf(extract: Extract): ExtractSource {
+    const dictionaries = this.catalogue.dictionaries().map(({ id }) => this.dictionaryPath(id))
+    return { ...extract, path: this.extractPath(extract.id), dictionaries }
   }
 
   runFiles(id: string): RunFiles {
@@ -100,13 +114,25 @@ export class Workspace implements Disposable {
     })
   }
 
-  /** Deletes the imports that nothing can reach any more, with `alsoDelete` if given. */
-  dropExtracts(alsoDelete?: string): void {
+  /** Moves a finished file into place and lists it, or does neither. */
+  adopt(file: string, target: string, list: () => void): void {
+    try {
+      this.catalogue.atomically(() => {
+        list()
+        renameSync(file, target)
+      })
+    } catch (error) {
+      removeIfPossible(target)
+      throw error
+    }
+  }
+
+  /** Removes the records of deleted extracts, and of replaced ones that no run derives from. */
+  dropUnusedExtracts(): void {
     const gone = this.catalogue.atomically(() => {
       const before = this.catalogue.extracts()
-      if (alsoDelete) this.catalogue.deleteExtract(alsoDelete)
-      this.catalogue.deleteUnreachableExtracts()
-      const kept = new Set(this.catalogue.extracts().map(({ id }) => id))
+      this.catalogue.forgetUnusedExtracts()
+      const kept = new Set(this.catalogue.extracts().flatMap(({ id, state }) => (state === 'deleted' ? [] : [id])))
       return before.filter(({ id }) => !kept.has(id))
     })
     for (const { id } of gone) removeIfPossible(this.extractPath(id))

@@ -2,7 +2,15 @@
 import { z } from 'zod'
 import type { EngineInfo } from './engine-calls.ts'
 import type { Outcome } from './errors.ts'
-import { DATE_FORMATS, type Extract, type ImportProgress } from './extract.ts'
+import {
+  type Dictionary,
+  type Extract,
+  type ImportOptions,
+  type ImportProgress,
+  type Inspection,
+  importOptions,
+} from './extract.ts'
+import { type Mapping, mappingSchema } from './mapping.ts'
 import type { CodeMatch, CohortPreview, PatientSequence, PatientView, SequenceSummary } from './previews.ts'
 import type { PatientRisk, Run, RunListing, RunPlan } from './run.ts'
 import type { StudyFile } from './study.ts'
@@ -11,6 +19,7 @@ const text = z.string().max(1000)
 const none = z.null()
 /** A study being edited may break the study file's rules; whatever uses it checks them. */
 const draft = z.custom<StudyFile>((value) => z.looseObject({ extract: text }).safeParse(value).success)
+const ofExtract = z.strictObject({ extract: text })
 const ofRun = z.strictObject({ run: text })
 const ofStudy = z.strictObject({ study: draft })
 
@@ -29,9 +38,17 @@ export const CALL_ARGUMENTS = {
   'workspace.overview': none,
   'engine.describe': none,
   'import.choose': z.strictObject({ kind: z.enum(['folder', 'files']) }),
-  'import.start': z.strictObject({ selection: text, name: text, dateFormat: z.enum(DATE_FORMATS).optional() }),
+  'import.again': ofExtract,
+  'import.inspect': z.strictObject({ selection: text }),
+  'import.start': z.strictObject({ selection: text, name: text, options: importOptions }),
   'import.cancel': none,
-  'extract.delete': z.strictObject({ extract: text }),
+  'mapping.open': none,
+  'mapping.export': z.strictObject({ mapping: mappingSchema }),
+  'extract.rename': z.strictObject({ extract: text, name: text }),
+  'extract.delete': ofExtract,
+  'ledger.export': ofExtract,
+  'dictionary.add': none,
+  'dictionary.delete': z.strictObject({ id: text }),
   'sample.start': none,
   'study.create': ofStudy,
   'study.save': z.strictObject({ id: text, study: draft }),
@@ -54,16 +71,30 @@ export const CALL_ARGUMENTS = {
 } satisfies Record<keyof Results, z.ZodType>
 
 export type SavedStudy = { id: string; study: StudyFile; updatedAt: string }
-export type Overview = { folder: string; extracts: Extract[]; studies: SavedStudy[]; runs: RunListing[] }
+export type Overview = {
+  folder: string
+  extracts: Extract[]
+  dictionaries: Dictionary[]
+  studies: SavedStudy[]
+  runs: RunListing[]
+}
 
 /** Paths stay in the main process; the window holds only `id`. */
-export type Selection = { id: string; description: string; name: string }
+export type Selection = { id: string; description: string; name: string; options?: ImportOptions }
 
 type Results = {
   'workspace.overview': Overview
   'engine.describe': EngineInfo & { advice: string }
   'import.choose': Selection | null
+  'import.again': Selection
+  'import.inspect': Inspection
   'import.start': Extract
+  'mapping.open': Mapping | null
+  'mapping.export': boolean
+  'extract.rename': void
+  'ledger.export': boolean
+  'dictionary.add': void
+  'dictionary.delete': void
   'import.cancel': void
   'extract.delete': void
   'sample.start': { studyId: string }
@@ -101,6 +132,8 @@ export type Events = {
 /** What the preload script gives the window. */
 export type Bridge = {
   call: <Name extends CallName>(name: Name, args: CallArguments<Name>) => Promise<Outcome<Results[Name]>>
+  /** Only a file that the researcher really dropped has a path, so the window can make none up. */
+  select: (dropped: File[]) => Promise<Outcome<Selection>>
   /** Returns a function that stops listening. */
   on: <Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void) => () => void
 }

@@ -2,20 +2,25 @@
 
 const SYSTEM_SPELLINGS: [system: string, spelling: RegExp][] = [
   ['ICD9PCS', /^ICD0?9(CM)?(PCS|PROC(EDURES?)?|PR|SG|VOL3)$/],
-  ['ICD9CM', /^(HTTPS?HL7ORGFHIRSID)?ICD0?9(CM)?(DX|DIAG(NOSIS)?)?$/],
+  ['ICD9CM', /^((HTTPS?HL7ORGFHIRSID)?ICD0?9(CM)?(DX|DIAG(NOSIS)?)?|0?9)$/],
   ['ICD10PCS', /^(ICD10(PCS|PROC(EDURES?)?)|HTTPS?WWWCMSGOVMEDICARECODINGICD10)$/],
-  ['ICD10CM', /^(HTTPS?HL7ORGFHIRSID)?ICD10(CM)?(DX|DIAG(NOSIS)?)?$/],
+  ['ICD10CM', /^((HTTPS?HL7ORGFHIRSID)?ICD10(CM)?(DX|DIAG(NOSIS)?)?|10)$/],
   ['SNOMED', /^(SNOMED(CT)?|SCT|HTTPS?SNOMEDINFOSCT)$/],
   ['RXNORM', /^(HTTPS?WWWNLMNIHGOVRESEARCHUMLS)?RXNORM$/],
   ['NDC', /^(HTTPS?HL7ORGFHIRSID)?NDC$/],
   ['LOINC', /^(LOINC|HTTPS?LOINCORG)$/],
   ['CPT4', /^(CPT4?|HTTPS?WWWAMAASSNORGGOCPT)$/],
   ['HCPCS', /^HCPCS$/],
+  ['CVX', /^(HTTPS?HL7ORGFHIRSID)?CVX$/],
   ['OMOP', /^OMOP$/],
   ['LOCAL', /^LOCAL$/],
 ]
 
-const squeezed = (spelling: string): string => spelling.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '')
+const squeezed = (spelling: string): string =>
+  spelling
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]/gu, '')
 
 export function knownSystem(spelling: string): string | undefined {
   const letters = squeezed(spelling)

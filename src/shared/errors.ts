@@ -23,6 +23,7 @@ export type Outcome<T> = { value: T; failure?: undefined } | { failure: Failure 
 const SYSTEM_ADVICE: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space and try again.',
   SQLITE_FULL: 'The disk is full. Free some space and try again.',
+  SQLITE_IOERR_WRITE: 'The disk would not take any more. Free some space and try again.',
   ERR_WORKER_OUT_OF_MEMORY: 'There was not enough memory. Close other programs or use a smaller cohort.',
 }
 

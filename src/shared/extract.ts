@@ -1,11 +1,19 @@
-// What is known about an import as a whole. Nothing here belongs to one patient.
+// What is known about an import as a whole.
+import { z } from 'zod'
+import { DATE_FORMATS, type Mapping, mappingSchema } from './mapping.ts'
 
-export const DATE_FORMATS = ['dmy', 'mdy', 'excel', 'sas'] as const
-export type DateFormat = (typeof DATE_FORMATS)[number]
+/** Stored extracts hold a kind by its place here, so add only to the end. */
+export const EVENT_KINDS = ['diagnosis', 'procedure', 'drug', 'measurement', 'other'] as const
+export type EventKind = (typeof EVENT_KINDS)[number]
 
-export type ImportOptions = { dateFormat?: DateFormat }
+export const importOptions = z.strictObject({
+  dateFormat: z.enum(DATE_FORMATS).optional(),
+  kinds: z.array(z.enum(EVENT_KINDS)).optional(),
+  mapping: mappingSchema.optional(),
+})
+export type ImportOptions = z.output<typeof importOptions>
 
-export type ImportProgress = { stage: 'reading' | 'storing'; share: number; rows: number }
+export type ImportProgress = { stage: 'reading' | 'storing'; share: number; rows: number; secondsLeft?: number }
 
 /** `lines` holds the first few examples. */
 export type SkippedRows = { reason: string; rows: number; lines: number[] }
@@ -13,34 +21,78 @@ export type SkippedRows = { reason: string; rows: number; lines: number[] }
 /** Rows read = rows kept + rows skipped. */
 export type FileLedger = { file: string; read: number; kept: number; skipped: SkippedRows[] }
 
+export type Profile = {
+  systems: { system: string; codes: number; events: number }[]
+  eventsByKind: Partial<Record<EventKind, number>>
+  eventsByYear: { year: number; events: number }[]
+  /** Patients by their number of events, in bands that double. */
+  lengths: { from: number; to: number; patients: number }[]
+  /** Points along the codes, from the most common to the rarest. */
+  tail: { rank: number; patients: number }[]
+  /** Codes in fewer than 30 patients. */
+  rareCodes: number
+}
+
 export type ExtractSummary = {
   format: string
   patients: number
   deaths: number
   visits: number
-  /** Visits of the inpatient kind. */
   inpatientVisits: number
   events: number
   codes: number
-  systems: { system: string; codes: number; events: number }[]
   /** Null when there is no event or visit. */
   dates: { first: string; last: string } | null
   datesShifted: boolean
-  observationEnd: 'recorded' | 'yearAfterLastDischarge' | 'extractEnd' | 'unknown'
+  /** `lastVisit` is a recorded end that merely follows the last visit. */
+  observationEnd: 'recorded' | 'lastVisit' | 'yearAfterLastDischarge' | 'extractEnd' | 'unknown'
+  /** Where in the source deaths are read from. */
+  deathSource: string
+  deathsCaptured: 'none' | 'inHospital' | 'anywhere'
+  deathPrecision: 'day' | 'month'
   synthetic: boolean
+  profile: Profile
   files: FileLedger[]
   warnings: string[]
   /** Of the records alone: the order of rows and the spelling of files do not change it. */
   fingerprint: string
 }
 
-/** One import. `name` is null once a later import has taken the name, while runs still derive from this one. */
-export type Extract = { id: string; name: string | null; importedAt: string; summary: ExtractSummary }
+/** One import. One that is `replaced` or `deleted` stays listed for as long as runs derive from it. */
+export type Extract = {
+  id: string
+  name: string
+  state: 'current' | 'replaced' | 'deleted'
+  importedAt: string
+  /** How to import it again; null for the sample. */
+  source: { paths: string[]; options: ImportOptions } | null
+  summary: ExtractSummary
+}
+
+export type Dictionary = { id: string; name: string; summary: { titles: number; systems: string[] } }
+
+export type TablePreview = { file: string; header: string[]; rows: string[][] }
+
+/** A first look at some files. `tables` and `mapping` are for matching columns by hand. */
+export type Inspection = {
+  /** Absent when no known format fits; `problem` then says why, if one nearly did. */
+  format?: string
+  problem?: string
+  kinds: EventKind[]
+  tables: TablePreview[]
+  mapping: Mapping
+}
 
 export const FORMAT_TITLES: Record<string, string> = {
   plain: 'Plain CSV',
   'mimic-iv': 'MIMIC-IV',
+  'mimic-iii': 'MIMIC-III',
+  omop: 'OMOP CDM',
+  meds: 'MEDS',
   synthea: 'Synthea CSV',
+  fhir: 'FHIR R4',
+  claims: 'CMS-style claims',
+  mapped: 'Your own tables',
 }
 
 export function skippedByReason({ files }: ExtractSummary): { reason: string; rows: number }[] {

@@ -49,4 +49,5 @@ export type PatientSequence = PaddedSequence & {
   warnings: string[]
 }
 
-export type PatientView = PatientRisk & { curve: CurvePoint[]; visits: VisitView[] }
+/** `visits` is null once the run's extract has been deleted. */
+export type PatientView = PatientRisk & { curve: CurvePoint[]; visits: VisitView[] | null }

@@ -1,6 +1,7 @@
 import type { Phase } from './engine-calls.ts'
+import type { ImportProgress } from './extract.ts'
 import type { RunProgress } from './run.ts'
-import { grouped } from './words.ts'
+import { counted, grouped } from './words.ts'
 
 export const PHASE_TITLES: Record<Phase, string> = { pretraining: 'Pretraining', hazards: 'Fitting hazards' }
 
@@ -26,4 +27,11 @@ export function describeProgress({ stage, training, curves }: RunProgress): {
     `${grouped(tokensPerSecond)} tokens a second`,
   ]
   return { stage: PHASE_TITLES[phase], share: epoch / epochs, detail: details.join(', ') }
+}
+
+export function describeImport({ rows, secondsLeft }: ImportProgress): string {
+  if (secondsLeft === undefined) return rows > 0 ? counted(rows, 'row') : ''
+  const left =
+    secondsLeft < 90 ? counted(Math.ceil(secondsLeft), 'second') : counted(Math.round(secondsLeft / 60), 'minute')
+  return `${counted(rows, 'row')}, about ${left} left`
 }

@@ -17,3 +17,6 @@ export function span(days: number): string {
   const isWholeYears = years > 0 && days >= years * 365 && days <= Math.ceil(years * DAYS_PER_YEAR)
   return isWholeYears ? counted(years, 'year') : counted(days, 'day')
 }
+
+export const moment = (iso: string): string =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })

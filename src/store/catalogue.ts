@@ -1,13 +1,13 @@
 // The workspace's list of extracts, studies and runs. Transactions are short, since other processes share it.
 import type { SavedStudy } from '../shared/calls.ts'
-import type { Extract } from '../shared/extract.ts'
+import type { Dictionary, Extract } from '../shared/extract.ts'
 import type { Run, RunListing } from '../shared/run.ts'
 import { type Database, openDatabase } from './database.ts'
 import { CATALOGUE_MIGRATIONS } from './migrations.ts'
 
-const EXTRACTS = 'SELECT id, name, imported_at AS importedAt, summary FROM extracts'
+const EXTRACTS = 'SELECT id, name, state, imported_at AS importedAt, source, summary FROM extracts'
 const LISTING = `'run-' || number AS id, name, state, created_at AS createdAt, extract_id AS extractId, study_id AS studyId`
-const JSON_COLUMNS = new Set(['summary', 'study', 'plan', 'engine', 'progress', 'result'])
+const JSON_COLUMNS = new Set(['source', 'summary', 'study', 'plan', 'engine', 'progress', 'result'])
 
 export type RunChange = Partial<Pick<Run, 'state' | 'engine' | 'progress' | 'result' | 'error'>>
 export type NewRun = Pick<Run, 'extractId' | 'studyId' | 'study' | 'plan'>
@@ -47,19 +47,41 @@ export class Catalogue implements Disposable {
     return this.select(`${EXTRACTS} ORDER BY rowid DESC`)
   }
 
-  /** Takes its name from any earlier import. */
+  /** Replaces any current extract of its name. */
   addExtract(extract: Extract): void {
-    this.change('UPDATE extracts SET name = NULL WHERE name = @name', extract)
-    this.change('INSERT INTO extracts VALUES (@id, @name, @importedAt, @summary)', extract)
+    this.change(`UPDATE extracts SET state = 'replaced' WHERE name = @name AND state = 'current'`, extract)
+    this.change('INSERT INTO extracts VALUES (@id, @name, @state, @importedAt, @source, @summary)', extract)
   }
 
-  deleteExtract(id: string): void {
-    this.change('DELETE FROM extracts WHERE id = @id', { id })
+  /** Its earlier imports and the window's studies follow it. */
+  renameExtract(from: string, to: string): void {
+    this.change(`UPDATE extracts SET name = @to WHERE name = @from AND state != 'deleted'`, { from, to })
+    this.change(`UPDATE studies SET study = json_set(study, '$.extract', @to) WHERE study ->> 'extract' = @from`, {
+      from,
+      to,
+    })
   }
 
-  /** Imports that have lost their name and have no runs. */
-  deleteUnreachableExtracts(): void {
-    this.database.exec('DELETE FROM extracts WHERE name IS NULL AND id NOT IN (SELECT extract_id FROM runs)')
+  /** With its earlier imports. */
+  markExtractDeleted(name: string): void {
+    this.change(`UPDATE extracts SET state = 'deleted', source = NULL WHERE name = @name`, { name })
+  }
+
+  forgetUnusedExtracts(): void {
+    this.database.exec(`DELETE FROM extracts WHERE state != 'current' AND id NOT IN (SELECT extract_id FROM runs)`)
+  }
+
+  /** Latest first. */
+  dictionaries(): Dictionary[] {
+    return this.select('SELECT id, name, summary FROM dictionaries ORDER BY rowid DESC')
+  }
+
+  addDictionary(dictionary: Dictionary): void {
+    this.change('INSERT INTO dictionaries VALUES (@id, @name, @summary)', dictionary)
+  }
+
+  deleteDictionary(id: string): void {
+    this.change('DELETE FROM dictionaries WHERE id = @id', { id })
   }
 
   studies(): SavedStudy[] {

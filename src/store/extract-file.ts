@@ -1,5 +1,5 @@
 // Reads an imported extract.
-import { type CodeEntry, Events, type PatientRecord, type Sex, Visits } from '../core/record.ts'
+import { type CodeEntry, Events, NO_EVENTS, type PatientRecord, type Sex, Visits } from '../core/record.ts'
 import { type Database, fromBlob, openDatabase } from './database.ts'
 import { EXTRACT_MIGRATIONS } from './migrations.ts'
 
@@ -11,12 +11,15 @@ type PatientRow = [
   observation: string,
   visits: Buffer,
   events: Buffer,
+  sources: Buffer | null,
 ]
 
-const PATIENTS = 'SELECT id, birth, sex, death, observation, visits, events FROM patients'
+type CodeRow = Omit<CodeEntry, 'ancestors'> & { ancestors: string | null }
+
+const PATIENTS = 'SELECT id, birth, sex, death, observation, visits, events, sources FROM patients'
 export const EXTRACT_QUERIES = { everyone: `${PATIENTS} ORDER BY id`, one: `${PATIENTS} WHERE id = ?` }
 
-function toRecord([id, birth, sex, death, periods, visits, events]: PatientRow): PatientRecord {
+function toRecord([id, birth, sex, death, periods, visits, events, sources]: PatientRow): PatientRecord {
   const observation = (JSON.parse(periods) as (number | null)[][]).map(([start, end]) => ({ start, end }))
   return {
     id,
@@ -26,6 +29,7 @@ function toRecord([id, birth, sex, death, periods, visits, events]: PatientRow):
     observation,
     visits: new Visits(fromBlob(visits, Int32Array)),
     events: new Events(fromBlob(events, Int32Array)),
+    sources: sources ? new Events(fromBlob(sources, Int32Array)) : NO_EVENTS,
   }
 }
 
@@ -36,7 +40,10 @@ export class ExtractFile implements Disposable {
   constructor(path: string) {
     this.database = openDatabase(path, EXTRACT_MIGRATIONS, 'existing')
     this.database.pragma('query_only = ON')
-    this.codes = this.database.prepare<[], CodeEntry>('SELECT code, title, patients FROM codes ORDER BY key').all()
+    const select = this.database.prepare<[], CodeRow>('SELECT code, title, patients, ancestors FROM codes ORDER BY key')
+    this.codes = select
+      .all()
+      .map(({ ancestors, ...entry }) => (ancestors ? { ...entry, ancestors: JSON.parse(ancestors) } : entry))
   }
 
   /** In the order of their ids, whatever the order of the source's rows. */

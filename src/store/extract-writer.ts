@@ -17,7 +17,7 @@ export class ExtractWriter implements Disposable {
     for (const database of [this.database, this.scratch]) database.pragma('journal_mode = MEMORY')
     this.scratch.pragma('synchronous = OFF')
     this.database.exec('BEGIN')
-    this.insertPatient = this.database.prepare('INSERT INTO patients VALUES (?, ?, ?, ?, ?, ?, ?)')
+    this.insertPatient = this.database.prepare('INSERT INTO patients VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
   }
 
   emptySpill(): Spill {
@@ -35,14 +35,17 @@ export class ExtractWriter implements Disposable {
     }
   }
 
-  add({ id, birth, sex, death, observation, visits, events }: PatientRecord): void {
+  add({ id, birth, sex, death, observation, visits, events, sources }: PatientRecord): void {
     const periods = JSON.stringify(observation.map(({ start, end }) => [start, end]))
-    this.insertPatient.run(id, birth, sex, death, periods, toBlob(visits.packed), toBlob(events.packed))
+    const sourceCodes = sources.length > 0 ? toBlob(sources.packed) : null
+    this.insertPatient.run(id, birth, sex, death, periods, toBlob(visits.packed), toBlob(events.packed), sourceCodes)
   }
 
   finish(codes: CodeEntry[]): void {
-    const insert = this.database.prepare('INSERT INTO codes VALUES (?, ?, ?, ?)')
-    codes.forEach(({ code, title, patients }, key) => insert.run(key, code, title, patients))
+    const insert = this.database.prepare('INSERT INTO codes VALUES (?, ?, ?, ?, ?)')
+    codes.forEach(({ code, title, patients, ancestors }, key) =>
+      insert.run(key, code, title, patients, ancestors ? JSON.stringify(ancestors) : null),
+    )
     this.database.exec('COMMIT')
   }
 

@@ -5,8 +5,16 @@ export const CATALOGUE_MIGRATIONS: Migrations = [
   /* 1 */ `
   CREATE TABLE extracts (
     id TEXT PRIMARY KEY,
-    name TEXT UNIQUE,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
     imported_at TEXT NOT NULL,
+    source TEXT,
+    summary TEXT NOT NULL
+  ) STRICT;
+  CREATE UNIQUE INDEX current_extracts ON extracts (name) WHERE state = 'current';
+  CREATE TABLE dictionaries (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
     summary TEXT NOT NULL
   ) STRICT;
   CREATE TABLE studies (
@@ -36,7 +44,8 @@ export const EXTRACT_MIGRATIONS: Migrations = [
     key INTEGER PRIMARY KEY,
     code TEXT NOT NULL,
     title TEXT NOT NULL,
-    patients INTEGER NOT NULL
+    patients INTEGER NOT NULL,
+    ancestors TEXT
   ) STRICT;
   CREATE TABLE patients (
     id TEXT NOT NULL,
@@ -45,7 +54,8 @@ export const EXTRACT_MIGRATIONS: Migrations = [
     death INTEGER,
     observation TEXT NOT NULL,
     visits BLOB NOT NULL,
-    events BLOB NOT NULL
+    events BLOB NOT NULL,
+    sources BLOB
   ) STRICT;
   CREATE UNIQUE INDEX patients_by_id ON patients (id);`,
 ]
@@ -65,4 +75,8 @@ export const PREDICTION_MIGRATIONS: Migrations = [
     rates BLOB NOT NULL
   ) STRICT;
   CREATE INDEX predictions_by_risk ON predictions (risk, id, split);`,
+]
+
+export const DICTIONARY_MIGRATIONS: Migrations = [
+  /* 1 */ `CREATE TABLE titles (code TEXT PRIMARY KEY, title TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
 ]

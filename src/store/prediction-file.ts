@@ -13,8 +13,9 @@ const COLUMNS = 'id, split, index_day AS indexDay, age, sex, time, status, risk'
 const MATCHING = `FROM predictions WHERE @split IN ('all', split) AND instr(lower(id), lower(@search))`
 const ORDERS = { highest: 'risk DESC, id DESC', lowest: 'risk, id', id: 'id' }
 
-export const pageQuery = (order: PatientQuery['order']): string =>
-  `SELECT ${COLUMNS} ${MATCHING} ORDER BY ${ORDERS[order]} LIMIT @limit OFFSET @offset`
+/** When searching, the patient with exactly that id comes first. */
+export const pageQuery = ({ order, search }: Pick<PatientQuery, 'order' | 'search'>): string =>
+  `SELECT ${COLUMNS} ${MATCHING} ORDER BY ${search ? 'id = @search DESC, ' : ''}${ORDERS[order]} LIMIT @limit OFFSET @offset`
 
 const unpacked = (row: PredictionRow): StoredPrediction => ({ ...row, rates: fromBlob(row.rates, Float32Array) })
 
@@ -46,7 +47,7 @@ export class PredictionFile implements Disposable {
   page(query: PatientQuery): { total: number; patients: PatientRisk[] } {
     return {
       total: this.database.prepare<PatientQuery, number>(`SELECT count(*) ${MATCHING}`).pluck().get(query)!,
-      patients: this.database.prepare<PatientQuery, PatientRisk>(pageQuery(query.order)).all(query),
+      patients: this.database.prepare<PatientQuery, PatientRisk>(pageQuery(query)).all(query),
     }
   }
 

@@ -15,8 +15,8 @@ const contents = (folder) => ['extracts', 'espalier-scratch'].flatMap((name) => 
 
 test('a cancelled import leaves nothing', async () => {
   const folder = tempFolder()
-  await using service = new Service(folder, programs, () => void service.cancelImport())
-  await expect(service.import('sample', 'x')).rejects.toBeInstanceOf(Cancelled)
+  await using service = new Service(folder, programs, () => void service.extracts.cancel())
+  await expect(service.extracts.import('sample', 'x')).rejects.toBeInstanceOf(Cancelled)
   expect([service.overview().extracts, contents(folder)]).toEqual([[], []])
 })
 
@@ -35,7 +35,7 @@ test('runs take turns, a waiting one can be cancelled, and closing interrupts th
   const endless = { ...study, training: { pretrainEpochs: 10_000 } }
   {
     await using service = new Service(folder, programs)
-    await service.import(source, 'small')
+    await service.extracts.import(source, 'small')
     const ids = [await service.startRun(endless), await service.startRun(endless), await service.startRun(endless)]
     await service.runs.cancel(ids[1])
     expect(service.runs.list().map(({ state }) => state)).toEqual(['running', 'cancelled', 'queued'])
@@ -45,17 +45,16 @@ test('runs take turns, a waiting one can be cancelled, and closing interrupts th
   expect(reopened.runs.list().map(({ state }) => state)).toEqual(['interrupted', 'cancelled', 'interrupted'])
 })
 
-test('a run keeps the import that it came from, until the run is deleted', async () => {
+test('a run knows its import through a new import, a rename and a deletion', async () => {
   const folder = tempFolder()
   await using service = new Service(folder, programs)
-  await service.import(source, 'small')
+  await service.extracts.import(source, 'small')
   const run = await service.runs.ended(await service.startRun(study))
   expect(run).toMatchObject({
     state: 'done',
     engine: { backend: 'tensorflow' },
     study: { training: { batchSize: 64 } },
   })
-  await expect(service.deleteExtract('small')).rejects.toThrow(run.id)
 
   const { patients } = await service.patientPage({
     run: run.id,
@@ -66,15 +65,24 @@ test('a run keeps the import that it came from, until the run is deleted', async
     limit: 1,
   })
   const view = await service.patientView(run.id, patients[0].id)
-  await service.import(
+  await service.extracts.import(
     { paths: [tempFolder({ 'events.csv': 'patient_id,date,code\n1,2020-01-01,a' })], options: {} },
     'small',
   )
   expect(await service.patientView(run.id, patients[0].id)).toEqual(view)
 
+  const saved = service.saveStudy(study)
+  service.extracts.rename('small', 'renamed')
+  expect(service.overview().studies).toMatchObject([{ id: saved.id, study: { extract: 'renamed' } }])
+  expect(await service.patientView(run.id, patients[0].id)).toEqual(view)
+
+  expect(await service.extracts.delete('renamed')).toEqual([run.id])
+  expect(contents(folder)).toEqual([])
+  expect(service.overview().extracts).toMatchObject([{ id: run.extractId, state: 'deleted' }])
+  expect(await service.patientView(run.id, patients[0].id)).toEqual({ ...view, visits: null })
+
   service.runs.delete(run.id)
-  await service.deleteExtract('small')
-  expect([contents(folder), readdirSync(join(folder, 'runs'))]).toEqual([[], []])
+  expect([service.overview().extracts, readdirSync(join(folder, 'runs'))]).toEqual([[], []])
 })
 
 test('an engine that cannot start says so', async () => {

@@ -53,7 +53,7 @@ test.each([
   [EXTRACT_QUERIES.everyone, EXTRACT_MIGRATIONS, [], 'patients_by_id'],
   [EXTRACT_QUERIES.one, EXTRACT_MIGRATIONS, ['id'], 'patients_by_id'],
   [
-    pageQuery('highest'),
+    pageQuery({ order: 'highest', search: '' }),
     PREDICTION_MIGRATIONS,
     [{ split: 'all', search: '', limit: 1, offset: 0 }],
     'predictions_by_risk',

@@ -1,6 +1,8 @@
 // Patients' records made directly, and extracts imported in memory.
 import { importExtract } from '../../src/core/import/import.ts'
-import { Events, Visits, eventFlags, visitFlags } from '../../src/core/record.ts'
+import { Events, NO_EVENTS, Visits, eventFlags, visitFlags } from '../../src/core/record.ts'
+import { buildCohort } from '../../src/core/cohort/cohort.ts'
+import { parseStudy } from '../../src/shared/study.ts'
 import { isoDate } from '../../src/shared/days.ts'
 import { tempFolder } from './folders.ts'
 
@@ -21,6 +23,7 @@ export function recordOf({ events = [], visits = [], ...person }) {
     death: null,
     observation: [{ start: -1000, end: 1000 }],
     ...person,
+    sources: NO_EVENTS,
     events: new Events(Int32Array.from(eventRows.flat())),
     visits: new Visits(Int32Array.from(visitRows.flat())),
   }
@@ -34,12 +37,12 @@ export function memorySpill() {
   }
 }
 
-/** `source` is a path, or the files of a folder. `events` reads "patient visit date code". */
+/** `source` is a path, several, or the files of a folder. `events` reads "patient visit date code". */
 export async function imported(source, options = {}) {
   const records = []
   const target = { spill: memorySpill, record: (record) => records.push(record), progress() {} }
   const { summary, codes } = await importExtract(
-    [typeof source === 'string' ? source : tempFolder(source)],
+    typeof source === 'string' || Array.isArray(source) ? [source].flat() : [tempFolder(source)],
     options,
     target,
   )
@@ -50,4 +53,8 @@ export async function imported(source, options = {}) {
     ),
   )
   return { summary, codes, records, events: lines }
+}
+
+export function cohortCounts({ records, codes }, rules) {
+  return buildCohort(records, codes, parseStudy({ version: 1, extract: 'x', cohort: rules }).cohort).counts
 }

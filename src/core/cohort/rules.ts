@@ -27,19 +27,23 @@ const UNKNOWN_END =
   'Choose an end of observation: in a study file, set cohort.observationEnd to {"date": "YYYY-MM-DD"} (the last day ' +
   'that the export covers) or {"daysAfterLastEvent": N}.'
 
-function firstMatch(events: Events, has: Uint8Array): Day {
-  for (let event = 0; event < events.length; event++) if (has[events.code(event)]) return events.day(event)
+function firstIn(events: Events, has: Uint8Array, from: Day): Day {
+  for (let event = 0; event < events.length; event++) {
+    if (has[events.code(event)] && events.day(event) >= from) return events.day(event)
+  }
   return NEVER
 }
 
-function matchingDays(events: Events, has: Uint8Array, from: Day, to: Day): number {
-  let [days, latest] = [0, -Infinity]
-  for (let event = 0; event < events.length && events.day(event) <= to; event++) {
-    const day = events.day(event)
-    if (day < from || day === latest || !has[events.code(event)]) continue
-    days++
-    latest = day
-  }
+/** The first day from `from` on with a matching event, by its own code or its source code. */
+function firstMatch({ events, sources }: PatientRecord, has: Uint8Array, from = -Infinity): Day {
+  return Math.min(firstIn(events, has, from), firstIn(sources, has, from))
+}
+
+/** Stops counting at `enough`. */
+function matchingDays(record: PatientRecord, has: Uint8Array, from: Day, to: Day, enough: number): number {
+  let days = 0
+  for (let day = firstMatch(record, has, from); day <= to; day = firstMatch(record, has, day + 1))
+    if (++days >= enough) break
   return days
 }
 
@@ -80,11 +84,11 @@ export function compileRules(rules: CohortRules, codes: CodeEntry[]): CompiledRu
 
   const indexCodes = rules.index === 'discharge' ? undefined : resolve(rules.index)
   const indexDayOf = (record: PatientRecord): Day =>
-    indexCodes ? firstMatch(record.events, indexCodes) : (mergedStays(record.visits)[0]?.end ?? NEVER)
+    indexCodes ? firstMatch(record, indexCodes) : (mergedStays(record.visits)[0]?.end ?? NEVER)
 
   const outcomeCodes = Array.isArray(rules.outcome) ? resolve(rules.outcome) : undefined
   const outcomeDayOf = (record: PatientRecord, indexDay: Day): Day => {
-    if (outcomeCodes) return firstMatch(record.events, outcomeCodes)
+    if (outcomeCodes) return firstMatch(record, outcomeCodes)
     if (rules.outcome === 'death') return record.death ?? NEVER
     return mergedStays(record.visits).find(({ start }) => start > indexDay)?.start ?? NEVER
   }
@@ -97,7 +101,7 @@ export function compileRules(rules: CohortRules, codes: CodeEntry[]): CompiledRu
   const criteria = rules.criteria.map(({ name, codes: patterns, window: [from, to], min, max }, place): Test => {
     const has = resolve(patterns)
     const passes = ({ record, indexDay }: Candidate): boolean => {
-      const days = matchingDays(record.events, has, indexDay + (from ?? -Infinity), indexDay + (to ?? 0))
+      const days = matchingDays(record, has, indexDay + (from ?? -Infinity), indexDay + (to ?? 0), (max ?? min - 1) + 1)
       return days >= min && days <= (max ?? Infinity)
     }
     return { step: 'criterion', label: name || `Criterion ${place + 1}`, passes }

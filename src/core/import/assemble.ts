@@ -1,8 +1,26 @@
 // Builds one patient's visits and events from their staged rows. The order of the rows never matters.
 import type { Day } from '../../shared/days.ts'
-import { Events, type PatientRecord, Visits, eventKind, eventRank, visitFlags, visitKind } from '../record.ts'
+import {
+  Events,
+  NO_EVENTS,
+  type PatientRecord,
+  Visits,
+  eventKind,
+  eventRank,
+  visitFlags,
+  visitKind,
+} from '../record.ts'
 import type { Ledger, Place } from './ledger.ts'
-import { FILE_SHIFT, HAS_VISIT_ID, IS_VISIT, NO_DAY, OWN_FLAGS, STAGED_FIELDS } from './staging.ts'
+import {
+  FILE_SHIFT,
+  HAS_VISIT_ID,
+  IS_SOURCE,
+  IS_VISIT,
+  NO_DAY,
+  OWN_FLAGS,
+  SHARES_ROW,
+  STAGED_FIELDS,
+} from './staging.ts'
 
 export type AssemblyRules = {
   /** Whether the extract lists its visits, so that an event naming any other deserves a warning. */
@@ -34,7 +52,7 @@ function newVisit(key: number, day: Day, flags: number, isListed: boolean): Visi
 }
 
 const KINDS_BY_WEIGHT = ['unknown', 'outpatient', 'emergency', 'inpatient']
-const weight = (flags: number): number => 16 * KINDS_BY_WEIGHT.indexOf(visitKind(flags)) + flags
+const weight = (flags: number): number => 32 * KINDS_BY_WEIGHT.indexOf(visitKind(flags)) + flags
 
 /** A visit listed twice spans both rows, and takes the weightier kind. */
 function listedVisits(rows: Int32Array, ledger: Ledger): Map<number, Visit> {
@@ -42,8 +60,8 @@ function listedVisits(rows: Int32Array, ledger: Ledger): Map<number, Visit> {
   for (let at = 0; at < rows.length; at += STAGED_FIELDS) {
     if (!(rows[at + 1] & IS_VISIT)) continue
     const [key, flags, start, end] = [idKey(rows, at), rows[at + 1] & OWN_FLAGS, rows[at + 4], rows[at + 5]]
-    if (visits.has(key)) ledger.skip(placeOf(rows, at), 'duplicate')
-    else visits.set(key, newVisit(key, start, flags, true))
+    if (!visits.has(key)) visits.set(key, newVisit(key, start, flags, true))
+    else if (!(rows[at + 1] & SHARES_ROW)) ledger.skip(placeOf(rows, at), 'duplicate')
     if (end !== NO_DAY && end < start) ledger.note('endsBeforeStart')
     const visit = visits.get(key)!
     visit.start = Math.min(visit.start, start)
@@ -69,10 +87,11 @@ function placedEvents(
     let visit = hasId ? visits.get(idKey(rows, at)) : undefined
     if (!visit?.isListed) {
       if (day === NO_DAY) {
-        ledger.skip(placeOf(rows, at), 'noDate')
+        if (!(flags & SHARES_ROW)) ledger.skip(placeOf(rows, at), 'noDate')
+        else if (!(flags & IS_SOURCE)) ledger.note('undatedCode')
         continue
       }
-      if (hasId && rules.hasVisitTable) ledger.note('unlistedVisit')
+      if (hasId && rules.hasVisitTable && !(flags & IS_SOURCE)) ledger.note('unlistedVisit')
       const key = hasId && rules.unlistedVisits === 'byId' ? idKey(rows, at) : dayKey(day)
       visit ??= visits.get(key)
       if (!visit) visits.set(key, (visit = newVisit(key, day, visitFlags('unknown'), false)))
@@ -80,10 +99,29 @@ function placedEvents(
     }
     if (visit.isOpen) visit.end = Math.max(visit.end, day)
     const code = codeKeys[rows[at + 5]]
-    visit.firstCode = Math.min(visit.firstCode, code)
+    if (!(flags & IS_SOURCE)) visit.firstCode = Math.min(visit.firstCode, code)
     events.push({ day, code, flags: flags & OWN_FLAGS, visit, at })
   }
   return events
+}
+
+/** Packs sorted events. The same code twice in one visit on one day is one event. */
+function withoutRepeats(events: Event[], onRepeat?: (event: Event) => void): Events {
+  if (events.length === 0) return NO_EVENTS
+  const packed = new Int32Array(4 * events.length)
+  let [length, before]: [number, Event?] = [0]
+  for (const event of events) {
+    if (before?.day === event.day && before.visit === event.visit && before.code === event.code) {
+      onRepeat?.(event)
+      continue
+    }
+    packed[length++] = event.day
+    packed[length++] = event.code
+    packed[length++] = event.visit.number
+    packed[length++] = event.flags
+    before = event
+  }
+  return new Events(packed.subarray(0, length))
 }
 
 /** `codeKeys` maps a staged code number to its place among the extract's sorted codes. */
@@ -92,7 +130,7 @@ export function assemble(
   codeKeys: Int32Array,
   rules: AssemblyRules,
   ledger: Ledger,
-): Pick<PatientRecord, 'visits' | 'events'> {
+): Pick<PatientRecord, 'visits' | 'events' | 'sources'> {
   const byKey = listedVisits(rows, ledger)
   const events = placedEvents(rows, byKey, codeKeys, rules, ledger)
 
@@ -102,7 +140,9 @@ export function assemble(
   const packedVisits = new Int32Array(3 * visits.length)
   visits.forEach((visit, number) => {
     visit.number = number
-    packedVisits.set([visit.start, visit.end, visit.flags], 3 * number)
+    packedVisits[3 * number] = visit.start
+    packedVisits[3 * number + 1] = visit.end
+    packedVisits[3 * number + 2] = visit.flags
     if (visit.isOpen && visitKind(visit.flags) === 'inpatient') ledger.note('noDischarge')
   })
 
@@ -116,12 +156,14 @@ export function assemble(
       a.day - b.day || a.visit.number - b.visit.number || a.code - b.code || eventRank(a.flags) - eventRank(b.flags),
   )
 
-  const packedEvents: number[] = []
-  events.forEach(({ day, code, visit, flags, at }, place) => {
-    const before = place > 0 ? events[place - 1] : undefined
-    if (before?.day === day && before.visit === visit && before.code === code)
-      ledger.skip(placeOf(rows, at), 'duplicate')
-    else packedEvents.push(day, code, visit.number, flags)
-  })
-  return { visits: new Visits(packedVisits), events: new Events(Int32Array.from(packedEvents)) }
+  const isSource = ({ at }: Event): boolean => (rows[at + 1] & IS_SOURCE) !== 0
+  const sources = events.filter(isSource)
+  const own = sources.length > 0 ? events.filter((event) => !isSource(event)) : events
+  const countRepeat = ({ at }: Event): void =>
+    rows[at + 1] & SHARES_ROW ? ledger.note('repeatedCode') : ledger.skip(placeOf(rows, at), 'duplicate')
+  return {
+    visits: new Visits(packedVisits),
+    events: withoutRepeats(own, countRepeat),
+    sources: withoutRepeats(sources),
+  }
 }

@@ -1,22 +1,27 @@
-// Counts what an import holds, one finished record at a time.
-import { createHash } from 'node:crypto'
-import { splitCode } from '../../shared/codes.ts'
+// Counts what an import holds, one finished record at a time, and notices what later steps must know.
+import { createHash, hash } from 'node:crypto'
 import { isoDate } from '../../shared/days.ts'
 import type { ExtractSummary } from '../../shared/extract.ts'
-import { sum } from '../arrays.ts'
+import { mergedStays } from '../cohort/stays.ts'
 import { type CodeEntry, type PatientRecord, activeSpan } from '../record.ts'
+import type { Traits } from './format.ts'
 import type { Ledger } from './ledger.ts'
+import { Profiler } from './profile.ts'
 
-type Counts = Pick<ExtractSummary, 'patients' | 'deaths' | 'visits' | 'inpatientVisits' | 'events'>
+/** Fewer could all be in hospital, or all on the first of a month, by chance. */
+const DEATHS_TO_JUDGE = 5
+/** The share of living patients whose observation ends within a day of their last visit, for that to be the rule. */
+const TRACKS_VISITS = 0.75
+/** De-identified extracts are moved into the next century. */
+const SHIFTED_AFTER = '2090'
 
 export class Census {
-  /** Patients with events or visits, but no end of observation. */
-  withoutEnd = 0
-  private readonly counts: Counts = { patients: 0, deaths: 0, visits: 0, inpatientVisits: 0, events: 0 }
+  private readonly counts = { patients: 0, deaths: 0, visits: 0, inpatientVisits: 0, events: 0 }
+  private readonly deaths = { inHospital: 0, onTheFirst: 0 }
+  private readonly ends = { missing: 0, living: 0, atLastVisit: 0 }
   private readonly codes: CodeEntry[]
   private readonly ledger: Ledger
-  private readonly eventsByCode: Int32Array
-  private readonly lastPatientByCode: Int32Array
+  private readonly profiler: Profiler
   private readonly mixedRecords = new Uint32Array(8)
   private first = Infinity
   private last = -Infinity
@@ -25,53 +30,81 @@ export class Census {
   constructor(codes: CodeEntry[], ledger: Ledger) {
     this.codes = codes
     this.ledger = ledger
-    this.eventsByCode = new Int32Array(codes.length)
-    this.lastPatientByCode = new Int32Array(codes.length)
+    this.profiler = new Profiler(codes)
   }
 
   add(record: PatientRecord): void {
-    const { id, birth, sex, death, observation, visits, events } = record
-    const patient = ++this.counts.patients
-    if (death !== null) this.counts.deaths++
+    const { death, observation, visits, events } = record
+    this.counts.patients++
     this.counts.visits += visits.length
     this.counts.events += events.length
     for (let visit = 0; visit < visits.length; visit++)
       if (visits.kind(visit) === 'inpatient') this.counts.inpatientVisits++
-
-    for (let event = 0; event < events.length; event++) {
-      const [code, day] = [events.code(event), events.day(event)]
-      this.eventsByCode[code]++
-      if (this.lastPatientByCode[code] !== patient) this.codes[code].patients++
-      this.lastPatientByCode[code] = patient
-      if (birth !== null && day < birth) this.ledger.note('beforeBirth')
-      if (death !== null && day > death) this.ledger.note('afterDeath')
-      if (!observation.some(({ start, end }) => day >= (start ?? day) && day <= (end ?? day)))
-        this.ledger.note('outsideObservation')
+    if (death !== null) {
+      this.counts.deaths++
+      if (mergedStays(visits).some(({ start, end }) => start <= death && death <= end + 1)) this.deaths.inHospital++
+      if (isoDate(death).endsWith('-01')) this.deaths.onTheFirst++
     }
 
-    const span = activeSpan(record)
-    if (span) [this.first, this.last] = [Math.min(this.first, span[0]), Math.max(this.last, span[1])]
-    if (span && observation.at(-1)!.end === null) this.withoutEnd++
-
-    // Summing the records' hashes makes the fingerprint blind to their order.
-    const person = JSON.stringify([id, birth, sex, death, observation, visits.length])
-    const hash = createHash('sha256').update(person).update(visits.packed).update(events.packed).digest()
-    for (let word = 0; word < this.mixedRecords.length; word++) this.mixedRecords[word] += hash.readUInt32LE(4 * word)
+    const [span, end] = [activeSpan(record), observation.at(-1)?.end]
+    if (span) {
+      this.first = Math.min(this.first, span[0])
+      this.last = Math.max(this.last, span[1])
+      if (end === null) this.ends.missing++
+      else if (end !== undefined && death === null) {
+        this.ends.living++
+        if (end <= span[1] + 1) this.ends.atLastVisit++
+      }
+    }
+    this.profiler.add(record)
+    this.noteStrayEvents(record)
+    this.mix(record)
   }
 
-  summary(): Counts & Pick<ExtractSummary, 'codes' | 'systems' | 'dates' | 'fingerprint'> {
-    const used = [...this.codes.keys()].filter((key) => this.codes[key].patients > 0)
-    const systems = [...Map.groupBy(used, (key) => splitCode(this.codes[key].code)[0])].map(([system, keys]) => ({
-      system,
-      codes: keys.length,
-      events: sum(keys.map((key) => this.eventsByCode[key])),
-    }))
+  private noteStrayEvents({ birth, death, observation, events }: PatientRecord): void {
+    for (let event = 0, period = 0; event < events.length; event++) {
+      const day = events.day(event)
+      if (birth !== null && day < birth) this.ledger.note('beforeBirth')
+      if (death !== null && day > death) this.ledger.note('afterDeath')
+      while (period < observation.length && day > (observation[period].end ?? day)) period++
+      if (period === observation.length || day < (observation[period].start ?? day))
+        this.ledger.note('outsideObservation')
+    }
+  }
+
+  /** Summing the records' hashes makes the fingerprint blind to their order. */
+  private mix({ id, birth, sex, death, observation, visits, events, sources }: PatientRecord): void {
+    const person = Buffer.from(JSON.stringify([id, birth, sex, death, observation, visits.length, events.length]))
+    const arrays = [visits, events, sources].map(
+      ({ packed }) => new Uint8Array(packed.buffer, packed.byteOffset, packed.byteLength),
+    )
+    const digest = hash('sha256', Buffer.concat([person, ...arrays]), 'buffer')
+    for (let word = 0; word < this.mixedRecords.length; word++) this.mixedRecords[word] += digest.readUInt32LE(4 * word)
+  }
+
+  private observationEnd(rule: Traits['observationEnd']): ExtractSummary['observationEnd'] {
+    if (rule !== 'recorded') return rule
+    const { missing, living, atLastVisit } = this.ends
+    return missing > 0 ? 'unknown' : living > 0 && atLastVisit >= TRACKS_VISITS * living ? 'lastVisit' : 'recorded'
+  }
+
+  summary(traits: Traits): Omit<ExtractSummary, 'format' | 'files' | 'warnings'> {
+    const { deaths } = this.counts
+    const all = (count: number): boolean => deaths >= DEATHS_TO_JUDGE && count === deaths
+    const profile = this.profiler.profile()
+    const dates = this.first <= this.last ? { first: isoDate(this.first), last: isoDate(this.last) } : null
     const spellings = this.codes.map(({ code }) => code).join('\n')
     return {
       ...this.counts,
-      codes: used.length,
-      systems: systems.toSorted((a, b) => b.events - a.events),
-      dates: this.first <= this.last ? { first: isoDate(this.first), last: isoDate(this.last) } : null,
+      codes: profile.systems.reduce((total, { codes }) => total + codes, 0),
+      dates,
+      datesShifted: traits.datesShifted ?? (dates !== null && dates.first > SHIFTED_AFTER),
+      observationEnd: this.observationEnd(traits.observationEnd),
+      deathSource: traits.deathSource,
+      deathsCaptured: deaths === 0 ? 'none' : all(this.deaths.inHospital) ? 'inHospital' : 'anywhere',
+      deathPrecision: all(this.deaths.onTheFirst) ? 'month' : 'day',
+      synthetic: traits.synthetic ?? false,
+      profile,
       fingerprint: createHash('sha256').update(this.mixedRecords).update(spellings).digest('hex'),
     }
   }

@@ -1,6 +1,6 @@
 // Dates as people write them. The day is taken as written: a time or an offset after it never moves it.
 import { type Day, dayFrom } from '../../shared/days.ts'
-import type { DateFormat } from '../../shared/extract.ts'
+import type { DateFormat } from '../../shared/mapping.ts'
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
 

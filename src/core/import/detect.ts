@@ -1,36 +1,46 @@
 // Works out an extract's format and checks every header, before any row is read.
 import { Refusal } from '../../shared/errors.ts'
 import { FORMAT_TITLES } from '../../shared/extract.ts'
+import type { SourceFile } from './files/source-file.ts'
+import { filesNamed } from './files/sources.ts'
 import type { Format } from './format.ts'
-import { mimicIv } from './formats/mimic-iv.ts'
-import { plain } from './formats/plain.ts'
+import { claims } from './formats/claims.ts'
+import { fhir } from './formats/fhir.ts'
+import { meds } from './formats/meds.ts'
+import { mimicIii, mimicIv } from './formats/mimic.ts'
+import { omop } from './formats/omop.ts'
+import { plain, plainByColumns } from './formats/plain.ts'
 import { synthea } from './formats/synthea.ts'
-import type { SourceFile } from './sources.ts'
-import { type Layout, checkedParts, filesNamed } from './tables.ts'
+import { type Layout, checkedParts } from './tables.ts'
 
-const UNKNOWN_FORMAT =
-  "Espalier reads the plain format (events.csv with patient_id, date and code), MIMIC-IV's hosp tables, and " +
-  "Synthea's CSV export. Choose the folder that holds such files, or save your data in the plain format."
+/** Those that go by the names of files come before those that have to look inside. */
+const FORMATS = [plain, mimicIii, mimicIv, omop, synthea, fhir, meds, claims, plainByColumns]
 
-async function formatOf(files: SourceFile[], place: string): Promise<Format> {
-  // The plain format also takes files by their columns, so it goes last unless a file is named as its own.
-  const formats = filesNamed(files, 'events').length > 0 ? [plain] : [mimicIv, synthea, plain]
-  for (const format of formats) if (await format.recognises(files)) return format
-  throw new Refusal(`No extract was recognised in ${place}. ${UNKNOWN_FORMAT}`)
+export async function formatOf(files: SourceFile[]): Promise<Format | undefined> {
+  for (const format of FORMATS) if (await format.recognises(files)) return format
+  return undefined
 }
 
-export async function detect(files: SourceFile[], place: string): Promise<{ format: Format; layout: Layout }> {
-  const format = await formatOf(files, place)
+function namedInOneFolder(files: SourceFile[], name: string): SourceFile[] {
+  const named = filesNamed(files, name)
+  const folders = new Set(named.map(({ folder }) => folder))
+  if (folders.size <= 1) return named
+  throw new Refusal(
+    `The ${name} table is in several folders (${[...folders].join(', ')}). Import one extract's folder at a time.`,
+  )
+}
+
+export async function layoutOf(format: Format, files: SourceFile[], place: string): Promise<Layout> {
   const layout: Layout = new Map()
   for (const spec of format.tables) {
-    const named = filesNamed(files, spec.name)
+    const named = format.ignoresNames ? [] : namedInOneFolder(files, spec.name)
     const found = named.length === 0 && format.locate ? await format.locate(spec, files) : named
     if (found.length === 0 && format.essential.includes(spec)) {
       throw new Refusal(
-        `${place} looks like ${FORMAT_TITLES[format.name]}, but has no ${spec.name}.csv. Add that file, and import again.`,
+        `${place} looks like ${FORMAT_TITLES[format.name]}, but has no ${spec.name} table. Add that file, and import again.`,
       )
     }
     layout.set(spec, await checkedParts(spec, found))
   }
-  return { format, layout }
+  return layout
 }

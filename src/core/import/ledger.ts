@@ -1,4 +1,5 @@
 // Accounts for every row, and for what was kept in spite of a doubt.
+import { Refusal } from '../../shared/errors.ts'
 import type { FileLedger } from '../../shared/extract.ts'
 import { grouped } from '../../shared/words.ts'
 
@@ -14,6 +15,12 @@ export const REASONS = {
   unreadableDate: 'unreadable date',
   noVisitId: 'no visit id',
   duplicate: 'duplicate',
+  kindNotChosen: 'kind of event not chosen',
+  nestedVisit: 'part of another visit',
+  continuation: 'continuation of a claim',
+  notAnEvent: 'not a kind of record that is read',
+  didNotHappen: 'entered in error, refuted or not done',
+  unusedCode: 'about a code that no event has',
 } as const
 export type Reason = keyof typeof REASONS
 
@@ -26,6 +33,13 @@ const NOTES = {
   noDischarge: 'Inpatient visits without an end date, taken to end with their last event',
   unknownVisitKind: 'Visits whose kind is not inpatient, emergency or outpatient, kept without a kind',
   unknownSex: 'Patients whose sex is neither female nor male as written, kept without a sex',
+  undatedCode: 'Codes with no date and no listed visit to take one from, left out',
+  repeatedCode: 'Codes repeated within a visit, kept once',
+  icdByDate: 'Codes spelt alike in ICD-9 and ICD-10, taken as ICD-10 from October 2015 on',
+  topCodedAge: 'Patients whose age over 89 was hidden, taken to be 91 at their first admission',
+  undatedDeath: 'Patients marked as dead without a date, whose death cannot be used',
+  notEnrolled: 'Years without hospital insurance, left out of observation',
+  partlyEnrolled: 'Years insured for only some months, which are not named, counted as observed',
   shortRow: 'Rows with fewer cells than the header, read with the rest empty',
 } as const
 export type Note = keyof typeof NOTES
@@ -35,14 +49,21 @@ export type Place = { file: number; line: number }
 
 export class Ledger {
   readonly files: FileLedger[] = []
+  rowsRead = 0
   private readonly notes = new Map<Note, number>()
   private readonly remarks: string[] = []
+
+  /** Says where a row is, never what it holds. */
+  refusal({ file, line }: Place, problem: string): Refusal {
+    return new Refusal(`${this.files[file].file}, line ${line}: ${problem}`)
+  }
 
   open(name: string): number {
     return this.files.push({ file: name, read: 0, kept: 0, skipped: [] }) - 1
   }
 
   read(file: number): void {
+    this.rowsRead++
     this.files[file].read++
     this.files[file].kept++
   }
@@ -63,7 +84,7 @@ export class Ledger {
   }
 
   remark(text: string): void {
-    this.remarks.push(text)
+    if (!this.remarks.includes(text)) this.remarks.push(text)
   }
 
   warnings(): string[] {
@@ -72,5 +93,34 @@ export class Ledger {
       this.notes.has(note) ? `${NOTES[note]}: ${grouped(this.notes.get(note)!)}.` : [],
     )
     return [...this.remarks, ...counts]
+  }
+}
+
+/** Skips that lose nothing which the researcher wanted. */
+const HARMLESS: string[] = [
+  REASONS.notData,
+  REASONS.duplicate,
+  REASONS.kindNotChosen,
+  REASONS.nestedVisit,
+  REASONS.continuation,
+  REASONS.notAnEvent,
+  REASONS.didNotHappen,
+  REASONS.unusedCode,
+]
+const FEW_ROWS = 10
+
+/** When most of a file is unusable something is wrong with the export, and the rest would mislead. */
+export function checkLosses(files: FileLedger[]): void {
+  for (const { file, read, skipped } of files) {
+    const lost = skipped.filter(({ reason }) => !HARMLESS.includes(reason)).toSorted((a, b) => b.rows - a.rows)
+    if (lost.length === 0) continue
+    const [{ reason, rows, lines }] = lost
+    const usable = read - lost.reduce((total, each) => total + each.rows, 0)
+    // A patient table may well be a selection from the people in the other files.
+    if (usable > 0 && (reason === REASONS.unknownPatient || rows <= Math.max(usable, FEW_ROWS))) continue
+    throw new Refusal(
+      `${file}, line ${lines[0]}: most rows cannot be used (${reason}: ${grouped(rows)}). ` +
+        'Check that the file is complete and belongs with the others, and import again.',
+    )
   }
 }

@@ -1,24 +1,21 @@
 // When each patient was under observation, from what the source records and what its format implies.
 import type { Day } from '../../shared/days.ts'
-import type { ExtractSummary } from '../../shared/extract.ts'
+
 import { mergedStays } from '../cohort/stays.ts'
 import { type PatientRecord, type Period, activeSpan } from '../record.ts'
+import type { Traits } from './format.ts'
 
 /** MIMIC-IV follows deaths for this long after the last discharge. */
 const DEATH_RECORD_DAYS = 365
 
-function impliedEnd(record: PatientRecord, rule: ExtractSummary['observationEnd'], extractEnd: Day): Day | null {
+function impliedEnd(record: PatientRecord, rule: Traits['observationEnd'], extractEnd: Day): Day | null {
   if (rule === 'extractEnd') return extractEnd
   const discharge = rule === 'yearAfterLastDischarge' ? mergedStays(record.visits).at(-1)?.end : undefined
   return discharge === undefined ? null : discharge + DEATH_RECORD_DAYS
 }
 
 /** Fills in open starts and ends where that is possible, and joins periods with no day between them. */
-export function observationOf(
-  record: PatientRecord,
-  rule: ExtractSummary['observationEnd'],
-  extractEnd: Day,
-): Period[] {
+export function observationOf(record: PatientRecord, rule: Traits['observationEnd'], extractEnd: Day): Period[] {
   const firstDay = activeSpan(record)?.[0] ?? null
   const periods = record.observation
     .map(({ start, end }) => ({ start: start ?? firstDay, end: end ?? impliedEnd(record, rule, extractEnd) }))

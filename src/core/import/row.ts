@@ -1,7 +1,7 @@
 // The row being read, with its cells by column name. Messages give its place, and never a patient's values.
-import type { Day } from '../../shared/days.ts'
+import { type Day, dayFrom } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
-import type { Header } from './header.ts'
+import type { Header } from './files/header.ts'
 import type { Place, Reason } from './ledger.ts'
 
 /** Thrown to leave the current row out, for a reason that the ledger records. Not an Error: it needs no stack. */
@@ -34,6 +34,9 @@ const MISSING = new Set([
 const SCIENTIFIC = /^-?\d([.,]\d+)?E\+\d+$/i
 
 export function cleanCell(cell = ''): string {
+  // Most cells end in a digit and start without padding, and need no work.
+  const [first, last] = [cell.charCodeAt(0), cell.charCodeAt(cell.length - 1)]
+  if (first >= 48 && first <= 122 && last >= 48 && last <= 57) return cell
   const text = cell.trim()
   if (text.length <= 6 && MISSING.has(text)) return ''
   // A quote after padding is not seen by the parser, and ="007" is how spreadsheets are made to keep zeros.
@@ -43,33 +46,44 @@ export function cleanCell(cell = ''): string {
 export const DATE_ADVICE =
   'Write dates as YYYY-MM-DD. If they are day counts from Excel or SAS, say so with --date-format excel or --date-format sas.'
 
+/** A named column, or for a wide table a place in the header. */
+type Cell<Column> = Column | number
+
+/** The part of a row that helpers need, whatever other columns it has. */
+export type Cells<Column extends string> = Pick<Row<Column>, 'has' | 'text' | 'exact' | 'integer' | 'refusal'>
+
 export class Row<Column extends string = string> implements Place {
   readonly file: number
+  readonly fileName: string
+  readonly header: Header<Column>
   line = 0
   cells: string[] = []
-  private readonly fileName: string
-  private readonly header: Header<Column>
+  private readonly places: Map<Cell<Column>, number>
   private readonly readDate: (text: string) => Day | undefined
 
   constructor(file: number, fileName: string, header: Header<Column>, readDate: (text: string) => Day | undefined) {
     this.file = file
     this.fileName = fileName
     this.header = header
+    this.places = new Map([...Object.entries(header.places), ...header.cells.map((_, at) => [at, at])] as [
+      Cell<Column>,
+      number,
+    ][])
     this.readDate = readDate
   }
 
   has(column: Column): boolean {
-    return this.header.places[column] !== undefined
+    return this.places.has(column)
   }
 
   /** Empty for a missing value or column. */
-  text(column: Column): string {
-    const place = this.header.places[column]
+  text(column: Cell<Column>): string {
+    const place = this.places.get(column)
     return place === undefined ? '' : cleanCell(this.cells[place])
   }
 
   /** An id or a code, whose every digit counts. */
-  exact(column: Column): string {
+  exact(column: Cell<Column>): string {
     const text = this.text(column)
     if (text.includes('+') && SCIENTIFIC.test(text)) {
       throw this.refusal(
@@ -80,8 +94,16 @@ export class Row<Column extends string = string> implements Place {
     return text
   }
 
+  /** Null if empty. */
+  integer(column: Column): number | null {
+    const text = this.text(column)
+    if (text && !/^\d+(\.0*)?$/.test(text))
+      throw this.refusal(column, 'must be a whole number. Export the table again.')
+    return text ? Number(text) : null
+  }
+
   /** Null if empty. An unreadable date skips the row. */
-  day(column: Column): Day | null {
+  day(column: Cell<Column>): Day | null {
     const text = this.text(column)
     const day = text ? this.readDate(text) : null
     if (day === undefined) throw new SkipRow('unreadableDate')
@@ -100,8 +122,15 @@ export class Row<Column extends string = string> implements Place {
     )
   }
 
-  refusal(column: Column | undefined, problem: string, needs?: Refusal['needs']): Refusal {
-    const subject = column ? `the value in "${this.header.cells[this.header.places[column]!].trim()}" ` : ''
-    return new Refusal(`${this.fileName}, line ${this.line}: ${subject}${problem}`, needs)
+  /** A birth may be given by its year alone, which stands for 1 January. */
+  birthDay(column: Column): Day | null {
+    const text = this.text(column)
+    const isYear = /^(18|19|20|21)\d\d$/.test(text) && this.readDate(text) === undefined
+    return isYear ? dayFrom(Number(text), 1, 1)! : this.vitalDay(column)
+  }
+
+  refusal(column: Cell<Column>, problem: string, needs?: Refusal['needs']): Refusal {
+    const name = this.header.cells[this.places.get(column)!].trim()
+    return new Refusal(`${this.fileName}, line ${this.line}: the value in "${name}" ${problem}`, needs)
   }
 }

@@ -1,33 +1,27 @@
 // An extract's files as the tables that a format asks for, with every row entered in the ledger.
 import { Refusal } from '../../shared/errors.ts'
-import type { DateFormat } from '../../shared/extract.ts'
-import { counted } from '../../shared/words.ts'
+import type { DateFormat } from '../../shared/mapping.ts'
+import { counted, grouped } from '../../shared/words.ts'
 import { dateReader, readings } from './dates.ts'
-import { type Header, type TableSpec, checkHeader, findHeader, plainName } from './header.ts'
-import { type Ledger, REASONS } from './ledger.ts'
+import { type Header, type TableSpec, checkHeader, findHeader, isEmpty, plainName } from './files/header.ts'
+import { readRows } from './files/rows.ts'
+import type { SourceFile } from './files/source-file.ts'
+import { type Ledger, type Place, REASONS } from './ledger.ts'
 import { DATE_ADVICE, Row, SkipRow, cleanCell } from './row.ts'
-import { readRows } from './rows.ts'
-import type { SourceFile } from './sources.ts'
 
 type Part = { file: SourceFile; header: Header }
 
 /** Each of a format's tables with the files that hold it, if any. */
 export type Layout = Map<TableSpec, Part[]>
 
-export function filesNamed(files: SourceFile[], name: string): SourceFile[] {
-  const pattern = new RegExp(`^${name}([ _.-]*(part)?[ _.-]*\\d+)*$`)
-  return files.filter(({ stem }) => pattern.test(stem))
-}
-
 export async function checkedParts(spec: TableSpec, files: SourceFile[]): Promise<Part[]> {
-  const folders = new Set(files.map(({ folder }) => folder))
-  if (folders.size > 1) {
-    throw new Refusal(
-      `The ${spec.name} table is in several folders (${[...folders].join(', ')}). Import one extract's folder at a time.`,
-    )
-  }
   const parts: Part[] = []
   for (const file of files) {
+    if (await isEmpty(file)) {
+      // A table exported without a header has no line at all when it has no rows.
+      if (spec.placesIn) continue
+      throw new Refusal(`${file.name} is empty. Export it again, or leave it out.`)
+    }
     const header = await findHeader(file, spec)
     checkHeader(file, spec, header)
     parts.push({ file, header })
@@ -61,22 +55,32 @@ export async function settleDateOrder(layout: Layout): Promise<DateFormat> {
   )
 }
 
+const FOOTER = /^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*|Completion time: .*)$/i
+
 /** Rules and row counts from database shells, and the header again where files were joined. */
-function isFurniture(cells: string[], header: Header, firstName: string): boolean {
-  const first = cells[0].trim()
-  if (/^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*|Completion time: .*)$/i.test(first)) return true
-  if (/^[-=+]{2}/.test(first) && cells.every((cell) => /^[-=+\s]*$/.test(cell))) return true
-  const mayBeHeader = Math.abs(first.length - header.cells[0].length) <= 4 && plainName(first) === firstName
-  return mayBeHeader && header.cells.every((name, at) => plainName(cells[at] ?? '') === plainName(name))
+function furnitureTest({ cells: names, places }: Header): (cells: string[]) => boolean {
+  const telling = Math.min(...(Object.values(places) as number[]))
+  const tellingName = plainName(names[telling])
+  return (cells) => {
+    if (cells.length === 1) return names.length > 1 || FOOTER.test(cells[0].trim())
+    // Nearly every real row has a digit at the end of its first known cell, and no header, rule or footer has.
+    const cell = cells[telling] ?? ''
+    const last = cell.charCodeAt(cell.length - 1)
+    if (last >= 48 && last <= 57 && !/\d$/.test(tellingName)) return false
+    if (FOOTER.test(cells[0].trim()) || cells.every((each) => /^[-=+\s]*$/.test(each))) return true
+    return plainName(cell) === tellingName && names.every((name, at) => plainName(cells[at] ?? '') === plainName(name))
+  }
 }
 
 const isBlank = (cell: string): boolean => cell.trim() === ''
 
 export class Tables {
+  /** The files that have been read. */
+  readonly used = new Set<SourceFile>()
+  readonly onBytes: (count: number) => void
   private readonly layout: Layout
   private readonly ledger: Ledger
   private readonly readDate: ReturnType<typeof dateReader>
-  private readonly onBytes: (count: number) => void
 
   constructor(layout: Layout, ledger: Ledger, dateFormat: DateFormat | undefined, onBytes: (count: number) => void) {
     this.layout = layout
@@ -89,6 +93,24 @@ export class Tables {
     return this.layout.get(spec)!.length > 0
   }
 
+  /** Enters a file in the ledger, with its folder where other files share its name. */
+  open(file: SourceFile): number {
+    const others = [...this.layout.values()].flat().filter((part) => part.file !== file && part.file.name === file.name)
+    this.used.add(file)
+    return this.ledger.open(others.length > 0 ? `${file.folder.split(/[\\/]/).at(-1)}/${file.name}` : file.name)
+  }
+
+  /** Counts a row as read, and as kept unless `take` skips it. */
+  account<Read extends Place>(row: Read, take: (row: Read) => void): void {
+    this.ledger.read(row.file)
+    try {
+      take(row)
+    } catch (error) {
+      if (!(error instanceof SkipRow)) throw error
+      this.ledger.skip(row, error.reason)
+    }
+  }
+
   /** Calls `onRow` for each data row of the table, which may be absent. */
   async read<Column extends string>(spec: TableSpec<Column>, onRow: (row: Row<Column>) => void): Promise<void> {
     for (const part of this.layout.get(spec)!) await this.readPart(part, onRow)
@@ -99,30 +121,26 @@ export class Tables {
     onRow: (row: Row<Column>) => void,
   ): Promise<void> {
     const { ledger } = this
-    const row = new Row<Column>(ledger.open(file.name), file.name, header, this.readDate)
-    const [width, firstName] = [header.cells.length, plainName(header.cells[0])]
-    const take = (cells: string[], line: number): void => {
+    const row = new Row<Column>(this.open(file), file.name, header, this.readDate)
+    const [width, isFurniture] = [header.cells.length, furnitureTest(header)]
+    const take = ({ cells }: Row<Column>): void => {
+      if (isFurniture(cells)) throw new SkipRow('notData')
+      if (cells.length > width && !cells.slice(width).every(isBlank)) throw new SkipRow('tooManyCells')
+      onRow(row)
+      if (cells.length < width && !header.cells.slice(cells.length).every(isBlank)) ledger.note('shortRow')
+    }
+    const onCells = (cells: string[], line: number): void => {
       if (cells.every(isBlank)) return
       row.cells = cells
       row.line = line
-      ledger.read(row.file)
-      if (cells.length === 1 && width > 1) return ledger.skip(row, 'notData')
-      if (isFurniture(cells, header, firstName)) return ledger.skip(row, 'notData')
-      if (cells.length > width && !cells.slice(width).every(isBlank)) return ledger.skip(row, 'tooManyCells')
-      try {
-        onRow(row)
-        if (cells.length < width && !header.cells.slice(cells.length).every(isBlank)) ledger.note('shortRow')
-      } catch (error) {
-        if (!(error instanceof SkipRow)) throw error
-        ledger.skip(row, error.reason)
-      }
+      this.account(row, take)
     }
-    await readRows(file, header, take, this.onBytes)
+    await readRows(file, header, onCells, this.onBytes)
 
     const { read, skipped } = ledger.files[row.file]
     const unreadable = skipped.find(({ reason }) => reason === REASONS.unreadableDate)
     if (unreadable && unreadable.rows > read / 2) {
-      const problem = `${counted(unreadable.rows, 'row')} of ${read} have a date that cannot be read.`
+      const problem = `the date cannot be read in ${counted(unreadable.rows, 'row')} of ${grouped(read)}.`
       throw new Refusal(`${file.name}, line ${unreadable.lines[0]}: ${problem} ${DATE_ADVICE}`, 'dateFormat')
     }
   }

@@ -20,7 +20,7 @@ export type Score = {
   brier: Measure
   ipa: Measure
   observedOverExpected: Measure
-  netBenefit: Record<string, number>
+  netBenefit: Record<string, Measure>
   aucSe: Measure
   brierSe: Measure
   curves: ObservedCurves
@@ -63,10 +63,12 @@ export function score(predictions: readonly Prediction[], horizon: number, times
   // Uno's C follows the outcome alone, so its weights count competing deaths as censorings.
   const followed = uncensoredBefore(rows.map(({ time, status }) => ({ time, status: status === 1 ? 1 : 0 })))
 
-  const observed = rows.length > 0 ? observedRisk(rows, horizon) : NaN
+  // If follow-up ends in censoring before the horizon, nobody can stand in for those who stayed event-free.
+  const isKnown = rows.length > 0 && (rows.some(({ time }) => time > horizon) || uncensored(horizon + 1) > 0)
+  const observed = isKnown ? observedRisk(rows, horizon) : NaN
   const squaredErrors = rows.map(({ status, risk }, row) => weights[row] * ((status === 1 ? 1 : 0) - risk) ** 2)
-  const brier = sum(squaredErrors) / rows.length
-  const { auc, se: aucSe } = areaUnderCurve(rows, weights, horizon)
+  const brier = isKnown ? sum(squaredErrors) / rows.length : NaN
+  const { auc, se: aucSe } = isKnown ? areaUnderCurve(rows, weights, horizon) : { auc: NaN, se: NaN }
   return {
     horizon,
     n: rows.length,
@@ -79,9 +81,11 @@ export function score(predictions: readonly Prediction[], horizon: number, times
     brier: measure(brier),
     ipa: measure(1 - brier / (observed * (1 - observed))),
     observedOverExpected: measure((observed * rows.length) / sum(rows.map(({ risk }) => risk))),
-    netBenefit: Object.fromEntries(THRESHOLDS.map((threshold) => [threshold, netBenefit(rows, threshold, horizon)])),
+    netBenefit: Object.fromEntries(
+      THRESHOLDS.map((threshold) => [threshold, isKnown ? netBenefit(rows, threshold, horizon) : null]),
+    ),
     aucSe: measure(aucSe),
-    brierSe: measure(weightedMeanError(rows, squaredErrors, horizon)),
+    brierSe: isKnown ? measure(weightedMeanError(rows, squaredErrors, horizon)) : null,
     curves: observedCurves(rows, times),
   }
 }

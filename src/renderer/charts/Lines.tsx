@@ -24,7 +24,13 @@ export type Series = {
 
 type Axis = { title: string; tick: (value: number) => string; exact?: (value: number) => string }
 export type XScale = Axis & { ticks: number[]; end: number }
-type Props = { title: string; series: Series[]; x: XScale; y: Axis & { fromZero: boolean }; height?: number }
+type Props = {
+  title: string
+  series: Series[]
+  x: XScale
+  y: Axis & { fromZero: boolean; ticks?: number[] }
+  height?: number
+}
 
 const DASHES = { main: undefined, second: '7 4', reference: '2 4' }
 export const TICK = { fill: 'var(--muted)', fontSize: 12 }
@@ -73,11 +79,12 @@ export function Lines({ title, series, x, y, height = 230 }: Props): ReactElemen
             label={{ value: x.title, position: 'insideBottom', offset: -12, ...TICK }}
           />
           <YAxis
-            domain={[y.fromZero ? 0 : 'auto', 'auto']}
+            domain={[y.fromZero ? 0 : 'auto', y.ticks?.at(-1) ?? 'auto']}
+            ticks={y.ticks}
             niceTicks="snap125"
             tickFormatter={y.tick}
             tick={TICK}
-            width={48}
+            width={56}
             axisLine={false}
             tickLine={false}
           />
@@ -97,7 +104,7 @@ export function Lines({ title, series, x, y, height = 230 }: Props): ReactElemen
               stroke={`var(--series-${tone})`}
               strokeWidth={tone === 'main' ? 2.5 : 1.75}
               strokeDasharray={DASHES[tone]}
-              dot={dots && dotsAt(points, places, tone)}
+              dot={dots ? dotsAt(points, places, tone) : false}
               isAnimationActive={false}
             />
           ))}

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, useRef } from 'react'
 import type { Extract } from '../../shared/extract.ts'
 import { span } from '../../shared/words.ts'
 import { Choice, NumberField, TextField } from '../components/fields.tsx'
@@ -12,6 +12,16 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
   const { study, problemAt } = draft
   const { index, outcome, horizonDays, priorObservationDays, age: [youngest, oldest] = [null, null] } = study.cohort!
   const change = (values: Partial<typeof study.cohort>): void => draft.changeIn('cohort', values)
+  // A look at another option must not cost a list of codes.
+  const lists = useRef({ index: [] as string[], outcome: [] as string[] })
+  const switched = <Other extends string>(
+    rule: 'index' | 'outcome',
+    choice: Other | 'codes',
+  ): Exclude<Other, 'codes'> | string[] => {
+    const before = study.cohort![rule]
+    if (Array.isArray(before)) lists.current[rule] = before
+    return choice === 'codes' ? lists.current[rule] : (choice as Exclude<Other, 'codes'>)
+  }
   return (
     <>
       <TextField label="Name of the study" value={study.name ?? ''} onChange={(name) => draft.change({ name })} />
@@ -21,7 +31,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
           label="Each patient's first"
           value={index === 'discharge' ? index : 'codes'}
           options={{ codes: 'Code from a list', discharge: 'Hospital discharge' }}
-          onChange={(choice) => change({ index: choice === 'codes' ? [] : choice })}
+          onChange={(choice) => change({ index: switched('index', choice) })}
         />
         {Array.isArray(index) && (
           <CodePicker
@@ -38,7 +48,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
           label="The first"
           value={Array.isArray(outcome) ? 'codes' : outcome}
           options={{ codes: 'Code from a list', admission: 'Admission', death: 'Death' }}
-          onChange={(choice) => change({ outcome: choice === 'codes' ? [] : choice })}
+          onChange={(choice) => change({ outcome: switched('outcome', choice) })}
         />
         {Array.isArray(outcome) && (
           <CodePicker
@@ -62,6 +72,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
         <div className="pair fields">
           <NumberField
             label="Youngest age"
+            problem={problemAt('cohort.age[0]')}
             value={youngest}
             placeholder="No limit"
             onChange={(age) => change({ age: [age ?? null, oldest] })}
@@ -70,7 +81,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
             label="Oldest age"
             value={oldest}
             placeholder="No limit"
-            problem={problemAt('cohort.age')}
+            problem={problemAt('cohort.age[0]') ? undefined : problemAt('cohort.age')}
             onChange={(age) => change({ age: [youngest, age ?? null] })}
           />
         </div>

@@ -9,7 +9,7 @@ type Props = { draft: Draft; place: number; criterion: Criterion; onChange: (cri
 
 /** The file counts days from the index day; people think of days before it. */
 const flipped = (days: number | null | undefined): number | null =>
-  days === null || days === undefined ? null : 0 - days
+  typeof days === 'number' ? 0 - days : (days ?? null)
 
 function CriterionFields({ draft, place, criterion, onChange }: Props): ReactElement {
   const path = `cohort.criteria[${place}]`
@@ -42,13 +42,19 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
           label="From, days before index"
           value={flipped(from)}
           placeholder="Any time"
+          problem={
+            draft.problemAt(`${path}.window[0]`) ??
+            (from !== null && from > 0 ? 'Give the days before, without a minus.' : undefined)
+          }
           onChange={(days) => change({ window: [flipped(days), to] })}
         />
         <NumberField
           label="Until, days before index"
           value={flipped(to) || null}
           placeholder="0"
-          problem={draft.problemAt(`${path}.window`)}
+          problem={
+            draft.problemAt(`${path}.window[0]`) || (from ?? 0) > 0 ? undefined : draft.problemAt(`${path}.window`)
+          }
           onChange={(days) => change({ window: [from, flipped(days) ?? 0] })}
         />
         {!excludes && (

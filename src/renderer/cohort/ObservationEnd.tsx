@@ -5,6 +5,7 @@ import type { Draft } from '../draft.ts'
 
 const RECORDED: Record<ExtractSummary['observationEnd'], string> = {
   recorded: 'As the extract records it',
+  lastVisit: 'As recorded, which is at the last visit',
   yearAfterLastDischarge: '365 days after the last discharge, as in MIMIC-IV',
   extractEnd: "On the extract's last date",
   unknown: 'Not recorded for everyone: choose',

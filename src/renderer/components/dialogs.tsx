@@ -11,14 +11,16 @@ export function Dialog({ title, onClose, actions, children }: DialogProps): Reac
   const id = useId()
   return (
     <dialog ref={show} aria-labelledby={id} onClose={onClose}>
-      <form method="dialog" className="stack">
+      <div className="stack">
         <h2 id={id}>{title}</h2>
         {children}
         <div className="row end">
-          <button type="submit">Close</button>
+          <button type="button" onClick={({ currentTarget }) => currentTarget.closest('dialog')!.close()}>
+            Close
+          </button>
           {actions}
         </div>
-      </form>
+      </div>
     </dialog>
   )
 }

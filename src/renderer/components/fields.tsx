@@ -1,5 +1,5 @@
 // Form fields, each with its label, and with a hint or a problem beneath.
-import { type ReactElement, type ReactNode, useId } from 'react'
+import { type ReactElement, type ReactNode, useId, useState } from 'react'
 
 export type FieldProps = { label: string; hint?: ReactNode; problem?: string }
 type Wiring = { id: string; 'aria-describedby': string; 'aria-invalid': boolean }
@@ -54,23 +54,21 @@ type NumberProps = FieldProps & {
   placeholder?: string | number
 }
 
+/** Text that is no number goes into the study as it is, where the study's own check refuses it. */
+function parsed(text: string): number | undefined {
+  if (!text.trim()) return undefined
+  return /^\s*-?(\d+\.?\d*|\.\d+)(e-?\d{1,2})?\s*$/i.test(text) ? Number(text) : (text as unknown as number)
+}
+
 export function NumberField({ value, onChange, placeholder = '', ...field }: NumberProps): ReactElement {
-  return (
-    <Field {...field}>
-      {(wiring) => (
-        <input
-          {...wiring}
-          type="number"
-          step="any"
-          value={value ?? ''}
-          placeholder={String(placeholder)}
-          onChange={({ target }) => onChange(Number.isNaN(target.valueAsNumber) ? undefined : target.valueAsNumber)}
-          // Scrolling past a focused field must not change a study.
-          onWheel={({ currentTarget }) => currentTarget.blur()}
-        />
-      )}
-    </Field>
-  )
+  // What was typed stays for as long as it means the value, so that "0." is not rewritten on the way to "0.01".
+  const [typed, setTyped] = useState('')
+  const change = (text: string): void => {
+    setTyped(text)
+    onChange(parsed(text))
+  }
+  const shown = parsed(typed) === (value ?? undefined) ? typed : String(value ?? '')
+  return <TextField {...field} value={shown} placeholder={String(placeholder)} onChange={change} />
 }
 
 type OptionProps<Value extends string> = FieldProps & {
@@ -82,11 +80,22 @@ type OptionProps<Value extends string> = FieldProps & {
 const entriesOf = <Value extends string>(options: OptionProps<Value>['options']): [Value, string][] =>
   Object.entries(options) as [Value, string][]
 
-export function Select<Value extends string>({ value, options, onChange, ...field }: OptionProps<Value>): ReactElement {
+export function Select<Value extends string>({
+  value,
+  options,
+  onChange,
+  disabled,
+  ...field
+}: OptionProps<Value> & { disabled?: boolean }): ReactElement {
   return (
     <Field {...field}>
       {(wiring) => (
-        <select {...wiring} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+        <select
+          {...wiring}
+          disabled={disabled}
+          value={value}
+          onChange={({ target }) => onChange(target.value as Value)}
+        >
           {entriesOf(options).map(([option, title]) => (
             <option key={option} value={option}>
               {title}

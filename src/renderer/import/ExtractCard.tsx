@@ -1,17 +1,15 @@
-import type { ReactElement } from 'react'
-import {
-  type Extract,
-  type ExtractSummary,
-  FORMAT_TITLES,
-  type FileLedger,
-  skippedByReason,
-} from '../../shared/extract.ts'
+import { Fragment, type ReactElement, useState } from 'react'
+import { extractFacts } from '../../shared/extract-facts.ts'
+import { type Extract, FORMAT_TITLES } from '../../shared/extract.ts'
 import type { StudyFile } from '../../shared/study.ts'
-import { counted, grouped } from '../../shared/words.ts'
+import { grouped, moment } from '../../shared/words.ts'
 import { useAction } from '../api.ts'
 import { ErrorNotice, Warnings } from '../components/Notice.tsx'
-import { DeleteButton } from '../components/dialogs.tsx'
-import { Card, Figures, SyntheticBadge, Table } from '../components/layout.tsx'
+import { DeleteButton, Dialog } from '../components/dialogs.tsx'
+import { TextField } from '../components/fields.tsx'
+import { Card, Figures, SyntheticBadge } from '../components/layout.tsx'
+import { LedgerDetails } from './LedgerDetails.tsx'
+import { ProfileCharts } from './ProfileCharts.tsx'
 
 const newStudy = (extract: string): StudyFile => ({
   version: 1,
@@ -20,65 +18,68 @@ const newStudy = (extract: string): StudyFile => ({
   cohort: { index: [], outcome: [], horizonDays: 365 },
 })
 
-function describe({ format, dates, datesShifted, systems }: ExtractSummary): string {
-  const period = datesShifted ? 'dates shifted for each patient' : `${dates?.first} to ${dates?.last}`
-  return [
-    FORMAT_TITLES[format],
-    period,
-    systems
-      .slice(0, 8)
-      .map(({ system }) => system)
-      .join(', '),
-  ].join(' · ')
-}
-
-function Skipped({ skipped }: Pick<FileLedger, 'skipped'>): ReactElement {
-  if (skipped.length === 0) return <>0</>
+function RenameDialog({ extract, onClose }: { extract: string; onClose: () => void }): ReactElement {
+  const [name, setName] = useState(extract)
+  const rename = useAction('extract.rename', onClose)
+  const confirm = (
+    <button type="button" className="primary" onClick={() => rename.mutate({ extract, name })}>
+      Rename
+    </button>
+  )
   return (
-    <>
-      {skipped.map(({ reason, rows, lines }) => (
-        <p key={reason}>
-          {grouped(rows)}: {reason}{' '}
-          <span className="muted">
-            ({rows === 1 ? 'line' : 'lines'} {lines.join(', ')}
-            {rows > lines.length && ', …'})
-          </span>
-        </p>
-      ))}
-    </>
+    <Dialog title="Rename this extract" onClose={onClose} actions={confirm}>
+      <TextField
+        label="New name"
+        value={name}
+        onChange={setName}
+        hint="Studies in this window follow it. Saved study files need the new name."
+      />
+      <ErrorNotice error={rename.error} />
+    </Dialog>
   )
 }
 
+type Props = { extract: Extract; runs: string[]; isLatest: boolean; onStudy: (id: string) => void; onAgain: () => void }
+
 export function ExtractCard({
-  extract: { name, summary },
+  extract: { name, summary, source, importedAt },
+  runs,
+  isLatest,
   onStudy,
-}: {
-  extract: Extract
-  onStudy: (id: string) => void
-}): ReactElement {
+  onAgain,
+}: Props): ReactElement {
   const create = useAction('study.create', ({ id }) => onStudy(id))
-  const { patients, deaths, visits, events, codes, files } = summary
-  const skipped = skippedByReason(summary).reduce((total, { rows }) => total + rows, 0)
+  const [isRenaming, setRenaming] = useState(false)
+  const [showsProfile, setShowsProfile] = useState(isLatest)
+  const { patients, deaths, visits, events, codes } = summary
+  const title = (
+    <>
+      {name} {summary.synthetic && <SyntheticBadge />}
+    </>
+  )
   const actions = (
     <>
-      <DeleteButton what="extract" call="extract.delete" args={{ extract: name! }}>
+      <button type="button" className="quiet" onClick={() => setRenaming(true)}>
+        Rename…
+      </button>
+      {source && (
+        <button type="button" className="quiet" onClick={onAgain}>
+          Import again…
+        </button>
+      )}
+      <DeleteButton what="extract" call="extract.delete" args={{ extract: name }}>
         Espalier's copy of "{name}" will be deleted. The files that it was imported from are not touched.
+        {runs.length > 0 &&
+          ` These runs derive from it, and keep their models and each patient's prediction until you delete them too: ${runs.join(', ')}.`}
       </DeleteButton>
-      <button type="button" className="primary" onClick={() => create.mutate({ study: newStudy(name!) })}>
+      <button type="button" className="primary" onClick={() => create.mutate({ study: newStudy(name) })}>
         Start a study
       </button>
     </>
   )
+
   return (
-    <Card
-      title={
-        <>
-          {name} {summary.synthetic && <SyntheticBadge />}
-        </>
-      }
-      note={describe(summary)}
-      actions={actions}
-    >
+    <Card title={title} note={`${FORMAT_TITLES[summary.format]} · imported ${moment(importedAt)}`} actions={actions}>
       <ErrorNotice error={create.error} />
       <Figures
         figures={{
@@ -89,24 +90,21 @@ export function ExtractCard({
           'Distinct codes': grouped(codes),
         }}
       />
+      <dl className="facts">
+        {Object.values(extractFacts(summary)).map(({ topic, text, doubtful }) => (
+          <Fragment key={topic}>
+            <dt>{topic}</dt>
+            <dd className={doubtful ? 'doubtful' : undefined}>{text}</dd>
+          </Fragment>
+        ))}
+      </dl>
       <Warnings warnings={summary.warnings} />
-      <details>
-        <summary>
-          {counted(files.length, 'file')} read, {counted(skipped, 'row')} skipped
-        </summary>
-        <Table
-          head={['File', 'Rows read', 'Kept', 'Skipped']}
-          rows={files.map((file) => ({
-            key: file.file,
-            cells: [
-              file.file,
-              grouped(file.read),
-              grouped(file.kept),
-              <Skipped key="skipped" skipped={file.skipped} />,
-            ],
-          }))}
-        />
+      <LedgerDetails name={name} summary={summary} />
+      <details open={showsProfile} onToggle={({ currentTarget }) => setShowsProfile(currentTarget.open)}>
+        <summary>Profile</summary>
+        {showsProfile && <ProfileCharts {...summary} />}
       </details>
+      {isRenaming && <RenameDialog extract={name} onClose={() => setRenaming(false)} />}
     </Card>
   )
 }

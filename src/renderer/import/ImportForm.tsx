@@ -1,13 +1,16 @@
-import { type ReactElement, useEffect, useState } from 'react'
-import type { Events, Selection } from '../../shared/calls.ts'
+import { useIsMutating } from '@tanstack/react-query'
+import { type ReactElement, useState } from 'react'
+import type { Selection } from '../../shared/calls.ts'
 import { Refusal } from '../../shared/errors.ts'
-import type { DateFormat } from '../../shared/extract.ts'
-import { counted } from '../../shared/words.ts'
-import { bridge, call, useAction } from '../api.ts'
-import { ErrorNotice } from '../components/Notice.tsx'
+import { EVENT_KINDS, type EventKind, FORMAT_TITLES, type Inspection } from '../../shared/extract.ts'
+import { type DateFormat, type Mapping, mappingProblems } from '../../shared/mapping.ts'
+import { useAction, useCall } from '../api.ts'
+import { ErrorNotice, Notice, Warnings } from '../components/Notice.tsx'
 import { Select, TextField } from '../components/fields.tsx'
 import { Card } from '../components/layout.tsx'
-import { Progress } from '../components/states.tsx'
+import { Answer } from '../components/states.tsx'
+import { ImportProgress } from './ImportProgress.tsx'
+import { MappingEditor, fittedTo } from './MappingEditor.tsx'
 
 const DATE_FORMATS: Record<DateFormat | '', string> = {
   '': 'Choose…',
@@ -17,62 +20,128 @@ const DATE_FORMATS: Record<DateFormat | '', string> = {
   sas: 'Day counts from SAS: 21642 is 3 April 2019',
 }
 
-export function ImportProgress({ starting }: { starting: string }): ReactElement {
-  const [progress, setProgress] = useState<Events['import.progress']>()
-  useEffect(() => bridge.on('import.progress', setProgress), [])
+const KIND_TITLES: Record<EventKind, string> = {
+  diagnosis: 'Diagnoses',
+  procedure: 'Procedures',
+  drug: 'Drugs',
+  measurement: 'Measurements',
+  other: 'Other events',
+}
+
+function Kinds({ kinds, onChange }: { kinds: EventKind[]; onChange: (kinds: EventKind[]) => void }): ReactElement {
+  const toggle = (kind: EventKind): void =>
+    onChange(EVENT_KINDS.filter((each) => kinds.includes(each) !== (each === kind)))
   return (
-    <Progress
-      title={progress ? { reading: 'Reading', storing: 'Storing' }[progress.stage] : starting}
-      detail={progress?.rows ? counted(progress.rows, 'row') : ''}
-      share={progress?.share}
-      onCancel={() => void call('import.cancel', null)}
-    />
+    <fieldset className="field">
+      <legend>Kinds of event to bring in</legend>
+      <div className="kinds">
+        {EVENT_KINDS.map((kind) => (
+          <label key={kind}>
+            <input type="checkbox" checked={kinds.includes(kind)} onChange={() => toggle(kind)} /> {KIND_TITLES[kind]}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  )
+}
+
+function MappingButtons({ mapping, onOpen }: { mapping: Mapping; onOpen: (mapping: Mapping) => void }): ReactElement {
+  const [open, save] = [useAction('mapping.open', (opened) => opened && onOpen(opened)), useAction('mapping.export')]
+  return (
+    <>
+      <button type="button" className="quiet" onClick={() => open.mutate(null)}>
+        Open a mapping…
+      </button>
+      <button type="button" className="quiet" onClick={() => save.mutate({ mapping })}>
+        Save this mapping…
+      </button>
+      <output className={open.error || save.error ? 'problem' : 'muted'}>
+        {(open.error ?? save.error)?.message ?? (save.data && 'Saved.')}
+      </output>
+    </>
   )
 }
 
 type Props = { selection: Selection; takenNames: string[]; onClose: () => void }
 
-export function ImportForm({ selection, takenNames, onClose }: Props): ReactElement {
+function Choices({ selection, takenNames, onClose, found }: Props & { found: Inspection }): ReactElement {
+  const before = selection.options
   const [name, setName] = useState(selection.name)
-  const [dateFormat, setDateFormat] = useState<DateFormat | ''>('')
+  const [kinds, setKinds] = useState(before?.kinds ?? found.kinds)
+  const [dateFormat, setDateFormat] = useState<DateFormat | ''>(before?.dateFormat ?? '')
+  const [isByHand, setByHand] = useState(Boolean(before?.mapping) || (!found.format && !found.problem))
+  const [edited, setMapping] = useState(before?.mapping ? fittedTo(found.tables, before.mapping) : found.mapping)
   const start = useAction('import.start', onClose)
+  if (start.isPending) return <ImportProgress starting="Looking at the files" />
+
+  const mapping = { ...edited, dateFormat: dateFormat || undefined }
+  const problems = isByHand ? mappingProblems(mapping) : []
   const asksForDates = dateFormat !== '' || (start.error instanceof Refusal && start.error.needs === 'dateFormat')
   const hint = takenNames.includes(name.trim())
     ? 'This replaces your extract of that name. Its runs keep the data that they were trained on.'
     : 'Studies refer to the extract by this name.'
+  const isReady = kinds.length > 0 && (isByHand ? problems.length === 0 : found.format !== undefined)
+  const begin = (): void =>
+    start.mutate({
+      selection: selection.id,
+      name,
+      options: { kinds, dateFormat: mapping.dateFormat, mapping: isByHand ? mapping : undefined },
+    })
+  const adopt = (opened: Mapping): void => {
+    setMapping(fittedTo(found.tables, opened))
+    setDateFormat(opened.dateFormat ?? dateFormat)
+  }
 
   return (
-    <Card title="Import your extract" note={<code>{selection.description}</code>}>
-      {start.isPending ? (
-        <ImportProgress starting="Looking at the files" />
-      ) : (
+    <>
+      {isByHand ? (
         <>
-          <ErrorNotice error={start.error} />
-          <div className="pair">
-            <TextField label="Name of the extract" value={name} onChange={setName} hint={hint} />
-            {asksForDates && (
-              <Select
-                label="How dates are written"
-                value={dateFormat}
-                options={DATE_FORMATS}
-                onChange={setDateFormat}
-              />
-            )}
-          </div>
-          <div className="row">
-            <button
-              type="button"
-              className="primary"
-              onClick={() => start.mutate({ selection: selection.id, name, dateFormat: dateFormat || undefined })}
-            >
-              Import now
-            </button>
-            <button type="button" onClick={onClose}>
-              Back
-            </button>
-          </div>
+          <p>Check what each column means. Columns that are left out, such as names and addresses, are never stored.</p>
+          <MappingEditor previews={found.tables} mapping={edited} onChange={setMapping} />
+          <Warnings warnings={problems} />
         </>
+      ) : (
+        <Notice tone={found.format ? 'info' : 'error'}>
+          {found.format ? `Recognised as ${FORMAT_TITLES[found.format]}.` : found.problem}
+        </Notice>
       )}
+      <div className="pair">
+        <TextField label="Name of the extract" value={name} onChange={setName} hint={hint} />
+        <Kinds kinds={kinds} onChange={setKinds} />
+      </div>
+      <ErrorNotice error={start.error} />
+      {asksForDates && (
+        <Select label="How dates are written" value={dateFormat} options={DATE_FORMATS} onChange={setDateFormat} />
+      )}
+      <div className="row">
+        <button type="button" className="primary" disabled={!isReady} onClick={begin}>
+          Import now
+        </button>
+        {isByHand && <MappingButtons mapping={mapping} onOpen={adopt} />}
+        {!isByHand && found.tables.length > 0 && (
+          <button type="button" className={found.format && 'quiet'} onClick={() => setByHand(true)}>
+            Match the columns myself
+          </button>
+        )}
+      </div>
+    </>
+  )
+}
+
+export function ImportForm(props: Props): ReactElement {
+  const { selection, onClose } = props
+  const inspection = useCall('import.inspect', { selection: selection.id }, { gcTime: 0 })
+  const isImporting = useIsMutating({ mutationKey: ['import.start'] }) > 0
+  const back = !isImporting && (
+    <button type="button" onClick={onClose}>
+      Back
+    </button>
+  )
+  return (
+    <Card title="Import your extract" note={<code>{selection.description}</code>} actions={back}>
+      <Answer query={inspection} waiting="Looking at the files…">
+        {(found) => <Choices {...props} found={found} />}
+      </Answer>
     </Card>
   )
 }

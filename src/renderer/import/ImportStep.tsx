@@ -1,11 +1,16 @@
+import { useIsMutating, useMutation } from '@tanstack/react-query'
 import { type ReactElement, useState } from 'react'
 import type { Overview, Selection } from '../../shared/calls.ts'
-import { queries, useAction } from '../api.ts'
+import { unwrap } from '../../shared/errors.ts'
+import { bridge, useAction } from '../api.ts'
 import { ErrorNotice } from '../components/Notice.tsx'
 import { Card, Page, SyntheticBadge } from '../components/layout.tsx'
-import type { Step } from '../shell/steps.ts'
+import type { Navigation, Step } from '../shell/steps.ts'
+import { Dictionaries } from './Dictionaries.tsx'
+import { DropZone } from './DropZone.tsx'
 import { ExtractCard } from './ExtractCard.tsx'
-import { ImportForm, ImportProgress } from './ImportForm.tsx'
+import { ImportForm } from './ImportForm.tsx'
+import { ImportProgress } from './ImportProgress.tsx'
 
 type Props = { overview: Overview; openStudy: (id: string, at: Step) => void }
 
@@ -56,16 +61,23 @@ function SampleCard({ openStudy }: Pick<Props, 'openStudy'>): ReactElement {
   )
 }
 
-export function ImportStep({ overview, openStudy }: Props): ReactElement {
+export function ImportStep({ overview, openStudy, goTo }: Props & Navigation): ReactElement {
   const [selection, setSelection] = useState<Selection | null>(null)
-  const choose = useAction('import.choose', setSelection)
-  const extracts = overview.extracts.filter(({ name }) => name !== null)
-  const finish = (): void => {
-    setSelection(null)
-    // Answers are filed under the extract's name, which may now stand for other data.
-    queries.removeQueries({
-      predicate: ({ queryKey }) => /^(codes|cohort|sequence)\.|^run\.plan/.test(String(queryKey[0])),
-    })
+  const [choose, again] = [useAction('import.choose', setSelection), useAction('import.again', setSelection)]
+  const drop = useMutation({
+    mutationFn: async (files: File[]) => unwrap(await bridge.select(files)),
+    onSuccess: setSelection,
+  })
+  const isImporting =
+    useIsMutating({ predicate: ({ options }) => /^(import|sample)\.start$/.test(String(options.mutationKey)) }) > 0
+  const extracts = overview.extracts.filter(({ state }) => state === 'current')
+  const runsOn = (name: string): string[] =>
+    overview.runs
+      .filter(({ extractId }) => overview.extracts.find(({ id }) => id === extractId)?.name === name)
+      .map(({ id }) => id)
+  const take = (files: File[]): void => {
+    goTo('Import')
+    if (!isImporting) drop.mutate(files)
   }
 
   const [title, lead] =
@@ -75,44 +87,60 @@ export function ImportStep({ overview, openStudy }: Props): ReactElement {
           'Welcome to Espalier',
           "From exported health records to each patient's hazard curve, in five steps, without the data leaving this computer.",
         ]
+  const start = (
+    <>
+      <div className="pair">
+        <Card title="Import your extract">
+          <p>
+            Drop a folder, a zip or files on this window. Espalier recognises MIMIC, OMOP, MEDS, FHIR, Synthea and CMS
+            claims, and helps you match the columns of your own CSV or Excel tables. Your files are only read.
+          </p>
+          <ErrorNotice error={choose.error ?? drop.error ?? again.error} />
+          <div className="row">
+            <button
+              type="button"
+              className="primary"
+              disabled={isImporting}
+              onClick={() => choose.mutate({ kind: 'folder' })}
+            >
+              Choose a folder…
+            </button>
+            <button type="button" disabled={isImporting} onClick={() => choose.mutate({ kind: 'files' })}>
+              Choose files or a zip…
+            </button>
+          </div>
+        </Card>
+        <SampleCard openStudy={openStudy} />
+      </div>
+      {extracts.map((extract, place) => (
+        <ExtractCard
+          key={extract.id}
+          extract={extract}
+          runs={runsOn(extract.name)}
+          isLatest={place === 0}
+          onStudy={(id) => openStudy(id, 'Cohort')}
+          onAgain={() => isImporting || again.mutate({ extract: extract.name })}
+        />
+      ))}
+      {extracts.length === 0 ? <Tour /> : <Dictionaries dictionaries={overview.dictionaries} />}
+      <p className="muted">
+        Everything is stored in <code>{overview.folder}</code>
+      </p>
+    </>
+  )
   return (
     <Page title={title} lead={lead}>
-      <div className="stack scrolls">
+      <DropZone onDrop={take} />
+      <div key={selection?.id} className="stack scrolls">
         {selection ? (
           <ImportForm
-            key={selection.id}
             selection={selection}
-            takenNames={extracts.map(({ name }) => name!)}
-            onClose={finish}
+            takenNames={extracts.map(({ name }) => name)}
+            onClose={() => setSelection(null)}
           />
         ) : (
-          <div className="pair">
-            <Card title="Import your extract">
-              <p>
-                MIMIC-IV's hosp tables, a Synthea export, or plain CSV: <code>events.csv</code> with{' '}
-                <code>patient_id</code>, <code>date</code> and <code>code</code>, and optionally{' '}
-                <code>patients.csv</code> and <code>visits.csv</code>. Your files are only read.
-              </p>
-              <ErrorNotice error={choose.error} />
-              <div className="row">
-                <button type="button" className="primary" onClick={() => choose.mutate({ kind: 'folder' })}>
-                  Choose a folder…
-                </button>
-                <button type="button" onClick={() => choose.mutate({ kind: 'files' })}>
-                  Choose files or a zip…
-                </button>
-              </div>
-            </Card>
-            <SampleCard openStudy={openStudy} />
-          </div>
+          start
         )}
-        {extracts.length === 0 && <Tour />}
-        {extracts.map((extract) => (
-          <ExtractCard key={extract.id} extract={extract} onStudy={(id) => openStudy(id, 'Cohort')} />
-        ))}
-        <p className="muted">
-          Everything is stored in <code>{overview.folder}</code>
-        </p>
       </div>
     </Page>
   )

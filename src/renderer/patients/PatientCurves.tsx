@@ -107,7 +107,11 @@ export function PatientCurves(props: Props): ReactElement {
         </details>
       </Card>
       <Card title="What the prediction rests on" note="Age, sex, and the history up to the index day.">
-        <VisitList visits={patient.visits} />
+        {patient.visits ? (
+          <VisitList visits={patient.visits} />
+        ) : (
+          <p className="muted">The run's extract has been deleted, and its histories with it.</p>
+        )}
       </Card>
     </>
   )

@@ -40,6 +40,7 @@ function Patients({ run, evaluation }: { run: Run; evaluation: Evaluation }): Re
         <div className="pair fields">
           <Select
             label="Show"
+            disabled={search !== ''}
             value={filter.split}
             options={{ all: 'Everyone', ...SPLIT_TITLES }}
             onChange={setSplit}

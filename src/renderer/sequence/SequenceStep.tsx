@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import type { SequenceSummary } from '../../shared/previews.ts'
 import { defaultsFor } from '../../shared/study.ts'
 import { counted, grouped, percent } from '../../shared/words.ts'
-import { LengthChart } from '../charts/LengthChart.tsx'
+import { Bars, bandLabel } from '../charts/Bars.tsx'
 import { Warnings } from '../components/Notice.tsx'
 import { Choice, NumberField } from '../components/fields.tsx'
 import { Card, Figures, Page, Sides } from '../components/layout.tsx'
@@ -65,7 +65,12 @@ function Summary({
         }}
       />
       <Warnings warnings={trimmed > 0 ? [tooLong] : []} />
-      <LengthChart lengths={lengths} />
+      <Bars
+        title="Patients by length of history"
+        across="Tokens before any cut"
+        counts="Patients"
+        bars={lengths.map((band) => ({ label: bandLabel(band), value: band.patients, standsOut: band.to === null }))}
+      />
     </Card>
   )
 }

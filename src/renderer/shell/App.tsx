@@ -23,8 +23,20 @@ function Wizard({ overview }: { overview: Overview }): ReactElement {
   const [runId, chooseRun] = useState<string>()
   const step = (overview.extracts.length > 0 && STEPS.find((each) => each === lastStep)) || 'Import'
   const draft = useDraft(overview.studies.find(({ id }) => id === studyId) ?? overview.studies[0])
-  const extract = overview.extracts.find(({ name }) => name === draft?.study.extract)
+  const extract = overview.extracts.find(({ name, state }) => state === 'current' && name === draft?.study.extract)
   const shared = { overview, goTo, runId, chooseRun }
+
+  // Answers are filed under an extract's name, which another import may have taken.
+  const sources = JSON.stringify([
+    overview.extracts.map(({ id, name, state }) => [id, name, state]),
+    overview.dictionaries,
+  ])
+  useEffect(() => {
+    void queries.resetQueries({
+      predicate: ({ queryKey }) => /^(codes|cohort|sequence)\.|^(run\.plan|patients\.get)/.test(String(queryKey[0])),
+    })
+    // oxlint-disable-next-line react/exhaustive-effect-dependencies -- a change of sources is the very trigger
+  }, [sources])
 
   const openStudy = (id: string, at: Step): void => {
     setStudyId(id)
@@ -47,7 +59,7 @@ function Wizard({ overview }: { overview: Overview }): ReactElement {
         <ErrorNotice error={draft?.saveError} />
         {/* Stays mounted, so that an import carries on showing its progress after a look at another step. */}
         <div className="step" hidden={step !== 'Import'}>
-          <ImportStep overview={overview} openStudy={openStudy} />
+          <ImportStep overview={overview} openStudy={openStudy} goTo={goTo} />
         </div>
         <StepBoundary key={`${step} ${draft?.id} ${extract?.id}`}>
           {(step === 'Cohort' || step === 'Sequence') && studyStep()}

@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react'
+import type { Extract } from '../../shared/extract.ts'
 import { describeProgress } from '../../shared/progress.ts'
 import { type Run, type RunListing, type RunState, isActive } from '../../shared/run.ts'
+import { moment } from '../../shared/words.ts'
 import { useAction, useCall } from '../api.ts'
 import { ErrorNotice, Notice } from '../components/Notice.tsx'
 import { DeleteButton } from '../components/dialogs.tsx'
@@ -13,10 +15,11 @@ export const StateBadge = ({ state }: { state: RunState }): ReactElement => (
   <span className={`badge state-${state}`}>{state}</span>
 )
 
-export const startedAt = ({ createdAt }: RunListing): string =>
-  new Date(createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+type Props = { extract: Extract; onPatients: () => void }
 
-function RunCard({ run, onPatients }: { run: Run; onPatients: () => void }): ReactElement {
+const SINCE = { current: '', replaced: ', since replaced', deleted: ', since deleted' }
+
+function RunCard({ run, extract, onPatients }: Props & { run: Run }): ReactElement {
   const { id, state, study, progress, result, error } = run
   const [cancel, resume] = [useAction('run.cancel'), useAction('run.resume')]
   const curves = result?.curves ?? progress?.curves ?? {}
@@ -45,7 +48,7 @@ function RunCard({ run, onPatients }: { run: Run; onPatients: () => void }): Rea
           {id} <StateBadge state={state} />
         </>
       }
-      note={`${run.name} · ${study.model.preset} · ${startedAt(run)}`}
+      note={`${run.name} · ${study.model.preset} · ${moment(run.createdAt)}`}
       actions={actions}
     >
       <ErrorNotice error={cancel.error ?? resume.error} />
@@ -63,6 +66,10 @@ function RunCard({ run, onPatients }: { run: Run; onPatients: () => void }): Rea
         )}
         {curves.hazards && <LossChart phase="hazards" curves={curves.hazards} epochs={study.training.hazardEpochs} />}
       </div>
+      <p className="muted">
+        From "{extract.name}" as imported on {moment(extract.importedAt)}
+        {SINCE[extract.state]}.
+      </p>
     </Card>
   )
 }
@@ -70,7 +77,7 @@ function RunCard({ run, onPatients }: { run: Run; onPatients: () => void }): Rea
 /** A run in another process sends this window no events. */
 const FOLLOW_EVERY_MS = 1000
 
-export function RunView({ listing, onPatients }: { listing: RunListing; onPatients: () => void }): ReactElement {
+export function RunView({ listing, ...props }: Props & { listing: RunListing }): ReactElement {
   const query = useCall(
     'run.get',
     { run: listing.id },
@@ -80,7 +87,7 @@ export function RunView({ listing, onPatients }: { listing: RunListing; onPatien
     <Answer query={query} waiting="Opening the run…">
       {(run) => (
         <>
-          <RunCard run={run} onPatients={onPatients} />
+          <RunCard run={run} {...props} />
           {run.result?.evaluation && <Scores {...run.result.evaluation.test} />}
         </>
       )}

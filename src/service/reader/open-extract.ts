@@ -1,5 +1,6 @@
 // Keeps the latest extract's records in memory, so that each edit of a study is a scan and not a read.
 import type { CodeEntry, PatientRecord } from '../../core/record.ts'
+import { addTitles } from '../../store/dictionary-file.ts'
 import { ExtractFile } from '../../store/extract-file.ts'
 import type { ExtractSource } from '../workspace.ts'
 
@@ -12,13 +13,15 @@ export type OpenExtract = {
   record: (id: string) => PatientRecord | undefined
 }
 
-let latest: { path: string; file: ExtractFile; kept?: PatientRecord[] } | undefined
+let latest: { key: string; file: ExtractFile; kept?: PatientRecord[] } | undefined
 
-export function openExtract({ path, summary }: ExtractSource): OpenExtract {
-  if (latest?.path !== path) {
+export function openExtract({ path, dictionaries, summary }: ExtractSource): OpenExtract {
+  const key = [path, ...dictionaries].join()
+  if (latest?.key !== key) {
     const file = new ExtractFile(path)
+    for (const dictionary of dictionaries) addTitles(dictionary, file.codes)
     latest?.file[Symbol.dispose]()
-    latest = { path, file }
+    latest = { key, file }
   }
   const open = latest
   return {

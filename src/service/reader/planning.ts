@@ -52,6 +52,12 @@ export function planRun(request: StudyOnExtract): RunPlan {
   const warnings = cohort
     ? [...cohortWarnings(cohort, study.cohort!, extract.summary), ...outcomeWarnings(splits, cohort.unmatchedPatterns)]
     : []
+  const followed = members.test.filter(({ time }) => time === study.cohort!.horizonDays).length
+  if (cohort && followed < FEWEST_OUTCOMES_TO_SCORE && splits.test.outcomes >= FEWEST_OUTCOMES_TO_SCORE) {
+    warnings.push(
+      `Only ${counted(followed, 'test patient')} can be followed to the horizon, so scores there are unreliable or undefined. Shorten the horizon.`,
+    )
+  }
   if (splits.train.patients === 0 || splits.validation.patients === 0) {
     const size = counted(population.subjects.length, 'patient')
     throw new Refusal(
@@ -86,6 +92,9 @@ export function prepareRun({ files, ...request }: StudyOnExtract & { files: RunF
     status: Int32Array.from(followUps, ({ status }) => status),
   }
   const intervals = study.cohort && chooseIntervals(members.train, study.cohort.horizonDays)
-  writeTrainingInputs(files.inputs, inputs, describeModel(study, vocabulary, intervals))
+  writeTrainingInputs(files.inputs, inputs, {
+    ...describeModel(study, vocabulary, intervals),
+    hasCompetingRisk: study.cohort?.outcome !== 'death',
+  })
   if (study.cohort) writeSequences(files.sequences, population.encode(population.subjects, vocabulary))
 }

@@ -38,12 +38,10 @@ export function patientView({
   const stored = file.get(patient)
   if (!stored) throw new Refusal(NOT_A_MEMBER)
   const { rates, ...risk } = stored
+  const view = { ...risk, curve: curveFromRates(rates, intervals) }
+  if (extract.state === 'deleted') return { ...view, visits: null }
   const { codes, record } = openExtract(extract)
-  return {
-    ...risk,
-    curve: curveFromRates(rates, intervals),
-    visits: visitViews(flatten(record(patient)!, risk.indexDay, codes, study), codes),
-  }
+  return { ...view, visits: visitViews(flatten(record(patient)!, risk.indexDay, codes, study), codes) }
 }
 
 type ExternalJob = StudyOnExtract & { model: string; sequences: string; patient?: string }

@@ -148,9 +148,10 @@ test.each([
   [{ 'events.csv': Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 1]) }, /not a text table/],
   [{ 'events.csv': CLEAN, 'patients.csv': 'patient_id,death_date\n007,soon\n' }, /patients\.csv, line 2: .*death_date/],
   [{ 'events.csv': CLEAN, 'patients.csv': 'patient_id,sex\n007,F\n007,M\n' }, /line 3: .*earlier row/],
-  [{ 'events.csv': CLEAN, 'patients.csv': 'patient_id,sex\n7,F\n' }, /not in the patient table/],
+  [{ 'events.csv': CLEAN, 'patients.csv': 'patient_id,sex\n7,F\n' }, /line 2: .*only by leading zeros/],
+  [{ 'events.csv': CLEAN, 'patients.csv': 'patient_id\nx\n' }, /not in the patient table/],
   [{ 'a/events.csv': CLEAN, 'b/events.csv': CLEAN }, /several folders/],
-  [{ 'admissions.csv': 'subject_id\n' }, /MIMIC-IV.*patients\.csv/],
+  [{ 'admissions.csv': 'subject_id,hadm_id\n' }, /MIMIC-IV.*no patients table/],
   [{ 'notes.pdf': '' }, /No extract was recognised/],
 ])('refuses bad input %#', async (files, message) => {
   const error = await imported(files).catch((thrown) => thrown)

@@ -67,5 +67,11 @@ test('what the data leave undefined is null, not a number', () => {
     auc: null,
     ipa: null,
   })
+  const cutShort = [
+    { time: 1, status: 1, risk: 0.5 },
+    { time: 2, status: 2, risk: 0.1 },
+    { time: 3, status: 0, risk: 0.1 },
+  ]
+  expect(score(cutShort, 5)).toMatchObject({ harrellC: 1, auc: null, brier: null, observedOverExpected: null })
   expect(score([], 5)).toMatchObject({ n: 0, observedRisk: null, brier: null })
 })

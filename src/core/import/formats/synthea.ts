@@ -1,10 +1,12 @@
 // Synthea's CSV export, in the 2017 layout (one DATE, no encounter class) and the current one.
 import { systemName } from '../../../shared/codes.ts'
-import type { EventKind, VisitKind } from '../../record.ts'
+import type { EventKind } from '../../../shared/extract.ts'
+import type { VisitKind } from '../../record.ts'
 import type { Collector } from '../collector.ts'
-import { type Format, table } from '../format.ts'
-import type { TableSpec } from '../header.ts'
-import { type Tables, filesNamed } from '../tables.ts'
+import { type TableSpec, filesFitting } from '../files/header.ts'
+import { filesNamed } from '../files/sources.ts'
+import { type Format, type Traits, table } from '../format.ts'
+import type { Tables } from '../tables.ts'
 
 const START = ['START', 'DATE']
 
@@ -63,10 +65,9 @@ const EMERGENCY_ROOM = '50849002'
 const kindByCode = (code: string): VisitKind =>
   ADMISSIONS.includes(code) ? 'inpatient' : code === EMERGENCY_ROOM ? 'emergency' : 'outpatient'
 
-async function read(tables: Tables, into: Collector): Promise<void> {
+async function read(tables: Tables, into: Collector): Promise<Traits> {
   await tables.read(patients, (row) => {
-    into.patient(row, {
-      id: row.exact('patient'),
+    into.patient(row, row.exact('patient'), {
       birth: row.vitalDay('birth'),
       sex: into.sex(row.text('sex')),
       death: row.vitalDay('death'),
@@ -89,28 +90,33 @@ async function read(tables: Tables, into: Collector): Promise<void> {
 
   for (const { spec, kind, system } of EVENT_TABLES) {
     await tables.read(spec, (row) => {
-      into.event(row, {
-        patient: row.exact('patient'),
-        visit: row.exact('visit'),
-        day: row.day('date'),
-        system: row.text('system') ? systemName(row.text('system')) : system,
-        code: row.exact('code'),
-        kind,
-        title: row.text('title'),
-      })
+      const event = { patient: row.exact('patient'), visit: row.exact('visit'), day: row.day('date'), kind }
+      into.event(
+        row,
+        event,
+        row.text('system') ? systemName(row.text('system')) : system,
+        row.exact('code'),
+        row.text('title'),
+      )
     })
   }
+  return { observationEnd: 'extractEnd', synthetic: true, deathSource: "the patient table's DEATHDATE" }
 }
+
+/** Other systems export encounters and conditions too, but name their patient column differently. */
+const SYNTHEA_COLUMNS = table({ name: 'encounters', required: { patient: ['PATIENT'], start: START } })
 
 export const synthea: Format = {
   name: 'synthea',
-  recognises: async (files) => ['encounters', 'conditions'].some((name) => filesNamed(files, name).length > 0),
+  recognises: async (files) =>
+    (
+      await filesFitting(
+        ['encounters', 'conditions'].flatMap((name) => filesNamed(files, name)),
+        SYNTHEA_COLUMNS,
+      )
+    ).length > 0,
   tables: [patients, encounters, ...EVENT_TABLES.map(({ spec }) => spec)],
   essential: [patients, encounters],
-  visitTable: encounters,
   read,
-  datesShifted: false,
-  observationEnd: 'extractEnd',
-  synthetic: true,
   unlistedVisits: 'byDay',
 }

@@ -1,8 +1,9 @@
 // A file's bytes as text with plain line ends, whatever its compression and encoding.
 import { Readable, pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
-import { Refusal, errorCode } from '../../shared/errors.ts'
-import type { SourceFile } from './sources.ts'
+import { Refusal, errorCode } from '../../../shared/errors.ts'
+import { checkExpansion } from './limits.ts'
+import type { SourceFile } from './source-file.ts'
 
 async function* plainBytes(file: SourceFile, onBytes: (count: number) => void): AsyncGenerator<Buffer> {
   const stream = await file.open()
@@ -48,10 +49,11 @@ export async function* readText(
   onBytes: (count: number) => void = () => undefined,
 ): AsyncGenerator<string> {
   let decode: ReturnType<typeof decoderFor> | undefined
-  let held = ''
+  let [held, unpacked] = ['', 0]
   const plain = (text: string): string => (text.includes('\r') ? text.replace(/\r*\n|\r/g, '\n') : text)
   try {
     for await (const bytes of plainBytes(file, onBytes)) {
+      checkExpansion(file.name, file.packedBytes, (unpacked += bytes.length))
       const text = held + (decode ??= decoderFor(bytes))(bytes)
       if (text.includes('\0')) {
         throw new Refusal(`${file.name} is not a text table. Save it as CSV, or copy it again if it was one.`)
@@ -67,4 +69,12 @@ export async function* readText(
     }
     throw new Refusal(`${file.name} is cut off, damaged or encrypted. Copy or export it again.`)
   }
+}
+
+const ENOUGH_TO_JUDGE = 1 << 16
+
+export async function firstText(file: SourceFile): Promise<string> {
+  let text = ''
+  for await (const chunk of readText(file)) if ((text += chunk).length > ENOUGH_TO_JUDGE) break
+  return text
 }

@@ -1,13 +1,11 @@
 // Streams the rows below a table's header, each with its line number.
 import { Readable } from 'node:stream'
 import Papa from 'papaparse'
-import { Refusal } from '../../shared/errors.ts'
+import { Refusal } from '../../../shared/errors.ts'
 import type { Header } from './header.ts'
-import type { SourceFile } from './sources.ts'
+import { LIMITS, megabytes } from './limits.ts'
+import type { OnRow, SourceFile } from './source-file.ts'
 import { readText } from './text.ts'
-
-/** Far above any real row. Beyond it, a quote was left open and is swallowing the file. */
-const LONGEST_ROW = 4_000_000
 
 async function* below(lines: number, chunks: AsyncIterable<string>): AsyncGenerator<string> {
   let left = lines
@@ -29,12 +27,17 @@ function lineBreaks(cells: string[]): number {
 
 export async function readRows(
   file: SourceFile,
-  { separator, linesAbove }: Header,
-  onRow: (cells: string[], line: number) => void,
+  { separator, firstLine, places, isWide, ignoresQuotes }: Header,
+  onRow: OnRow,
   onBytes?: (count: number) => void,
 ): Promise<void> {
-  const text = Readable.from(below(linesAbove + 1, readText(file, onBytes)))
-  let [line, unparsed, hasQuotes] = [linesAbove + 2, 0, false]
+  if (file.grid) {
+    const belowHeader: OnRow = (cells, line) => void (line >= firstLine && onRow(cells, line))
+    const wanted = isWide ? undefined : [...new Set(Object.values(places) as number[])]
+    return file.grid.read(wanted, belowHeader, (share) => onBytes?.(share * file.bytes))
+  }
+  const text = Readable.from(below(firstLine - 1, readText(file, onBytes)))
+  let [line, unparsed, hasQuotes] = [firstLine, 0, false]
   const badQuote = (): Refusal =>
     new Refusal(
       `${file.name}, line ${line}: a quoted cell is not closed properly. Mend the quotes, or export the file again.`,
@@ -49,6 +52,7 @@ export async function readRows(
       Papa.parse<string[]>(text, {
         delimiter: separator,
         newline: '\n',
+        fastMode: ignoresQuotes || undefined,
         chunk({ data, errors }) {
           // An error on the unfinished row after `data` is judged when the rest of that row has come.
           const firstBad = errors.find(({ type }) => type === 'Quotes')?.row
@@ -58,7 +62,10 @@ export async function readRows(
             line += hasQuotes ? 1 + lineBreaks(data[row]) : 1
           }
           if (data.length > 0) unparsed = 0
-          if (unparsed > LONGEST_ROW) throw badQuote()
+          if (unparsed <= LIMITS.tableRow) return
+          throw new Refusal(
+            `${file.name}, line ${line}: the row is longer than ${megabytes(LIMITS.tableRow)}. Look for a quote that is never closed.`,
+          )
         },
         complete: () => resolve(),
         error: reject,

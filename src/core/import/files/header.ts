@@ -1,0 +1,145 @@
+// Finds a table's separator and header row, and which column is which.
+import Papa from 'papaparse'
+import { Refusal } from '../../../shared/errors.ts'
+import type { SourceFile } from './source-file.ts'
+import { firstText } from './text.ts'
+
+/** Each column's spellings, the usual one first. Case, spaces and punctuation do not matter. */
+type Spellings<Column extends string> = Partial<Record<Column, string[]>>
+type Places<Column extends string> = Partial<Record<Column, number>>
+
+export type TableSpec<Column extends string = string> = {
+  /** The file's name without extensions. */
+  name: string
+  required: Spellings<Column>
+  optional?: Spellings<Column>
+  /** Columns that hold dates. */
+  dates?: NoInfer<Column>[]
+  /** Its reader looks through the header for further columns. */
+  isWide?: boolean
+  /** With tabs, a quote is just a character. */
+  hasBareQuotes?: boolean
+  /** For a file without a header: where its columns are, judged from its first rows. */
+  placesIn?: (rows: string[][]) => Places<NoInfer<Column>> | undefined
+}
+
+export type Header<Column extends string = string> = {
+  separator: string
+  /** Of the data: the line after the header. */
+  firstLine: number
+  cells: string[]
+  places: Places<Column>
+  /** Required columns that are not there, by their usual spelling. */
+  missing: string[]
+  isWide?: boolean
+  ignoresQuotes?: boolean
+}
+
+/** A file's first lines, split in one of the ways that they might be. */
+type Reading = { separator: string; rows: string[][] }
+
+const SEPARATORS = [',', '\t', ';', '|']
+const LINES_TO_SEARCH = 60
+
+export const plainName = (cell: string): string =>
+  cell
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '')
+
+async function readFirstLines(file: SourceFile): Promise<Reading[]> {
+  if (file.grid) return [{ separator: '', rows: await file.grid.firstRows(LINES_TO_SEARCH) }]
+  const lines = (await firstText(file)).split('\n', LINES_TO_SEARCH)
+  return SEPARATORS.map((delimiter) => ({
+    separator: delimiter,
+    rows: lines.map((line) => Papa.parse<string[]>(line, { delimiter }).data[0] ?? []),
+  }))
+}
+
+const known = new WeakMap<SourceFile, Promise<Reading[]>>()
+
+function readingsOf(file: SourceFile): Promise<Reading[]> {
+  if (!known.has(file)) known.set(file, readFirstLines(file))
+  return known.get(file)!
+}
+
+const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length
+
+export async function isEmpty(file: SourceFile): Promise<boolean> {
+  return (await readingsOf(file))[0].rows.every((cells) => filled(cells) === 0)
+}
+
+/** With nothing known about a table: the separator that splits most lines alike, and the first line that fills that width. */
+export async function likelyTable(file: SourceFile): Promise<Reading & { headerAt: number }> {
+  const judged = (await readingsOf(file)).map((reading) => {
+    const widths = Map.groupBy(
+      reading.rows.filter((cells) => cells.length > 1),
+      ({ length }) => length,
+    )
+    const [alike = []] = [...widths.values()].toSorted((a, b) => b.length - a.length)
+    const fullest = Math.max(...alike.map(filled))
+    const header = alike.find((cells) => filled(cells) >= 0.75 * fullest)
+    return {
+      ...reading,
+      headerAt: Math.max(0, reading.rows.indexOf(header!)),
+      evidence: alike.length * (1 + (header?.length ?? 0) / 1000),
+    }
+  })
+  return judged.toSorted((a, b) => b.evidence - a.evidence)[0]
+}
+
+/** The line and separator that show the most known columns; the first, if several do. */
+export async function findHeader<Column extends string>(
+  file: SourceFile,
+  spec: TableSpec<Column>,
+): Promise<Header<Column>> {
+  const columns = Object.entries({ ...spec.required, ...spec.optional }) as [Column, string[]][]
+  const wanted = columns.map(([column, spellings]) => [column, spellings.map(plainName)] as const)
+  let best: Omit<Header<Column>, 'missing'> = { separator: ',', firstLine: 2, cells: [], places: {} }
+  for (const { separator, rows } of await readingsOf(file)) {
+    for (const [at, cells] of rows.entries()) {
+      const names = cells.map(plainName)
+      const found = wanted.flatMap(([column, spellings]) => {
+        const place = spellings.map((spelling) => names.indexOf(spelling)).find((index) => index >= 0)
+        return place === undefined ? [] : [[column, place]]
+      })
+      if (found.length > Object.keys(best.places).length)
+        best = { separator, firstLine: at + 2, cells, places: Object.fromEntries(found) }
+    }
+  }
+
+  if (best.cells.length === 0 && spec.placesIn && !file.grid) {
+    const { separator, rows, headerAt } = await likelyTable(file)
+    const width = rows[headerAt].length
+    const places = spec.placesIn(rows.filter(({ length }) => length === width))
+    if (places) best = { separator, firstLine: 1, cells: rows[headerAt].map((_, at) => `column ${at + 1}`), places }
+  }
+  const missing = columns.filter(([column]) => column in spec.required && best.places[column] === undefined)
+  const ignoresQuotes = spec.hasBareQuotes && best.separator === '\t'
+  return { ...best, missing: missing.map(([, [usual]]) => usual), isWide: spec.isWide, ignoresQuotes }
+}
+
+export const fits = async (file: SourceFile, spec: TableSpec): Promise<boolean> =>
+  file.type === 'table' && (await findHeader(file, spec)).missing.length === 0
+
+/** The files whose columns fit, whatever their names. */
+export async function filesFitting(files: SourceFile[], spec: TableSpec): Promise<SourceFile[]> {
+  const fitting: SourceFile[] = []
+  for (const file of files) if (await fits(file, spec)) fitting.push(file)
+  return fitting
+}
+
+export function checkHeader(file: SourceFile, spec: TableSpec, { missing, firstLine, cells, places }: Header): void {
+  const place = `${file.name}, line ${Math.max(1, firstLine - 1)}`
+  if (missing.length > 0) {
+    const needed = Object.values(spec.required).map((spellings) => spellings![0])
+    throw new Refusal(
+      `${place}: the header has no ${missing.map((name) => `"${name}"`).join(' or ')} column. ` +
+        `The ${spec.name} table needs ${needed.join(', ')}. Add or rename the column, and import again.`,
+    )
+  }
+  const names = cells.map(plainName)
+  const twice = Object.values(places).find((at) => names.lastIndexOf(names[at!]) !== at)
+  if (twice !== undefined)
+    throw new Refusal(`${place}: two columns are called "${cells[twice]}". Remove or rename one.`)
+}

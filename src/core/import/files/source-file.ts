@@ -1,0 +1,32 @@
+import type { Readable } from 'node:stream'
+
+export type OnRow = (cells: string[], line: number) => void
+
+/** A table whose cells need no parsing: a Parquet file or a worksheet. */
+export type Grid = {
+  firstRows: (count: number) => Promise<string[][]>
+  /** The header is row 1. Cells outside `wanted` may be left empty. */
+  read: (wanted: number[] | undefined, onRow: OnRow, onShare: (share: number) => void) => Promise<void>
+}
+
+export type SourceFile = {
+  name: string
+  folder: string
+  /** The name in lower case, without its extensions. */
+  stem: string
+  type: 'table' | 'json'
+  /** As `open` gives them. */
+  bytes: number
+  /** As they lie on the disk, which is fewer inside an archive. */
+  packedBytes: number
+  open: () => Promise<Readable>
+  grid?: Grid
+}
+
+/** A typed cell as text. A number too long to be exact is written as a spreadsheet would, and so refused as an id. */
+export function cellText(value: unknown): string {
+  if (value === null || value === undefined) return ''
+  if (value instanceof Date) return value.toISOString().slice(0, 10)
+  if (typeof value === 'number' && Math.abs(value) >= 1e15) return value.toExponential().toUpperCase()
+  return String(value)
+}

@@ -1,0 +1,143 @@
+// The life of extracts and dictionaries. Each is added whole or not at all.
+import { randomUUID } from 'node:crypto'
+import { basename, dirname, join, resolve } from 'node:path'
+import { Cancelled, Refusal } from '../shared/errors.ts'
+import type { Dictionary, Extract, ImportProgress, Inspection } from '../shared/extract.ts'
+import { isActive } from '../shared/run.ts'
+import type { ImportSource, ImporterCalls } from './importer.ts'
+import { type Programs, type Remote, startChild } from './remote.ts'
+import type { Runs } from './runs.ts'
+import { type Table, codeTable, eventTable, ledgerTable, patientTable } from './tables.ts'
+import { type Workspace, removeIfPossible } from './workspace.ts'
+
+const TABLES = { patients: patientTable, events: eventTable, codes: codeTable, ledger: ledgerTable }
+export type ExtractTable = keyof typeof TABLES
+
+/** `closeFiles` makes the readers let go of what they have open. */
+type Neighbours = { runs: Runs; onProgress: (progress: ImportProgress) => void; closeFiles: () => Promise<void> }
+
+/** One path's base name, less a file's extensions; for several files, the name of their folder. */
+export function suggestedName([first, ...others]: string[]): string {
+  const path = resolve(first)
+  return others.length > 0
+    ? basename(dirname(path))
+    : basename(path).replace(/\.(zip|xlsx|parquet|(csv|tsv|txt|json|ndjson)(\.gz)?)$/i, '')
+}
+
+function checkedName(name: string): string {
+  if (!name.trim()) throw new Refusal('The extract needs a name. Give it one, and try again.')
+  return name.trim()
+}
+
+export class Extracts {
+  private readonly workspace: Workspace
+  private readonly programs: Programs
+  private readonly neighbours: Neighbours
+  private readonly jobs = new Map<AbortController, Promise<unknown>>()
+
+  constructor(workspace: Workspace, programs: Programs, neighbours: Neighbours) {
+    this.workspace = workspace
+    this.programs = programs
+    this.neighbours = neighbours
+  }
+
+  inspect(paths: string[]): Promise<Inspection> {
+    const earlier = this.workspace.catalogue.extracts().flatMap(({ source }) => source?.options.mapping ?? [])
+    return this.withImporter((importer) => importer.call('inspect', { paths, earlier }))
+  }
+
+  async import(source: ImportSource, name: string): Promise<Extract> {
+    const { workspace } = this
+    const kept =
+      source === 'sample' ? null : { paths: source.paths.map((path) => resolve(path)), options: source.options }
+    const entry = { id: randomUUID(), name: checkedName(name), state: 'current', source: kept } as const
+    return this.withImporter(async (importer, scratch) => {
+      const file = join(scratch, 'extract.sqlite')
+      const summary = await importer.call('build', { source, scratch, file }, this.neighbours.onProgress)
+      const extract = { ...entry, importedAt: new Date().toISOString(), summary }
+      workspace.adopt(file, workspace.extractPath(extract.id), () => workspace.catalogue.addExtract(extract))
+      workspace.dropUnusedExtracts()
+      return extract
+    })
+  }
+
+  /** Stops whatever the importer is doing. */
+  async cancel(): Promise<void> {
+    for (const control of this.jobs.keys())
+      control.abort(new Cancelled('The import was cancelled. Nothing was stored.'))
+    await Promise.allSettled(this.jobs.values())
+  }
+
+  named(name: string): Extract {
+    return this.workspace.extractNamed(name)
+  }
+
+  sourceOf(name: string): NonNullable<Extract['source']> {
+    const { source } = this.workspace.extractNamed(name)
+    if (!source) throw new Refusal('The sample has no files to import again.')
+    return source
+  }
+
+  rename(from: string, name: string): void {
+    const [{ catalogue }, to] = [this.workspace, checkedName(name)]
+    catalogue.atomically(() => {
+      this.workspace.extractNamed(from)
+      if (to !== from && this.workspace.currentExtracts().some((extract) => extract.name === to)) {
+        throw new Refusal(`Another extract is called "${to}". Choose a different name.`)
+      }
+      catalogue.renameExtract(from, to)
+    })
+  }
+
+  /** Removes its records, those of its earlier imports too. Returns the runs that derive from them, which stay. */
+  async delete(name: string): Promise<string[]> {
+    this.workspace.extractNamed(name)
+    await this.neighbours.closeFiles()
+    const { catalogue } = this.workspace
+    const ids = new Set(catalogue.extracts().flatMap((extract) => (extract.name === name ? [extract.id] : [])))
+    const runs = this.neighbours.runs.list().filter(({ extractId }) => ids.has(extractId))
+    const training = runs.find(({ state }) => isActive(state))
+    if (training) throw new Refusal(`${training.id} is training on "${name}". Wait for it to end, or cancel it.`)
+    catalogue.markExtractDeleted(name)
+    this.workspace.dropUnusedExtracts()
+    return runs.map(({ id }) => id)
+  }
+
+  table(which: ExtractTable, name: string): Table {
+    return TABLES[which](this.workspace.extractNamed(name))
+  }
+
+  addDictionary(path: string, system?: string): Promise<Dictionary> {
+    const { workspace } = this
+    return this.withImporter(async (importer, scratch) => {
+      const file = join(scratch, 'dictionary.sqlite')
+      const dictionary = {
+        id: randomUUID(),
+        name: basename(path),
+        summary: await importer.call('buildDictionary', { path, system, file }),
+      }
+      workspace.adopt(file, workspace.dictionaryPath(dictionary.id), () =>
+        workspace.catalogue.addDictionary(dictionary),
+      )
+      return dictionary
+    })
+  }
+
+  deleteDictionary(id: string): void {
+    if (!this.workspace.catalogue.dictionaries().some((dictionary) => dictionary.id === id)) return
+    this.workspace.catalogue.deleteDictionary(id)
+    removeIfPossible(this.workspace.dictionaryPath(id))
+  }
+
+  private withImporter<T>(work: (importer: Remote<ImporterCalls>, scratch: string) => Promise<T>): Promise<T> {
+    const control = new AbortController()
+    const job = async (): Promise<T> => {
+      using scratch = this.workspace.scratch()
+      await using importer = startChild<ImporterCalls>(this.programs, 'importer', control.signal)
+      return await work(importer, scratch.folder)
+    }
+    const result = job().finally(() => this.jobs.delete(control))
+    this.jobs.set(control, result)
+    return result
+  }
+}

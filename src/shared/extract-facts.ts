@@ -1,0 +1,43 @@
+// What later steps must know about an extract, in words. `doubtful` marks what can bias a study.
+import type { ExtractSummary } from './extract.ts'
+
+export type Fact = { topic: string; text: string; doubtful: boolean }
+
+const OBSERVATION: Record<ExtractSummary['observationEnd'], string> = {
+  recorded: 'Ends where the source records it.',
+  lastVisit:
+    "The recorded end merely follows each patient's last visit. Patients who never came back drop out early, which overstates risk.",
+  yearAfterLastDischarge: 'Ends 365 days after the last discharge, as the death records do.',
+  extractEnd: "Ends on the extract's last date, for everyone.",
+  unknown: 'No end is recorded for some or all patients, so each study has to choose one.',
+}
+
+function deaths({ deathsCaptured, deathPrecision, deathSource }: ExtractSummary): string {
+  if (deathsCaptured === 'none') return 'None is recorded, so death can be neither an outcome nor a competing risk.'
+  const scope =
+    deathsCaptured === 'inHospital' ? ' All fall within a hospital stay: deaths after discharge are not captured.' : ''
+  const precision = deathPrecision === 'month' ? 'known only to the month, and dated on its first day' : 'to the day'
+  return `From ${deathSource}, ${precision}.${scope}`
+}
+
+export function extractFacts(summary: ExtractSummary): Record<'dates' | 'deaths' | 'observation', Fact> {
+  const { dates, datesShifted, observationEnd, deathsCaptured, deathPrecision } = summary
+  const shifted = 'Shifted for each patient: intervals hold, but calendar dates cannot be compared.'
+  return {
+    dates: {
+      topic: 'Dates',
+      text: datesShifted ? shifted : `As written, from ${dates?.first} to ${dates?.last}.`,
+      doubtful: datesShifted,
+    },
+    deaths: {
+      topic: 'Deaths',
+      text: deaths(summary),
+      doubtful: deathsCaptured !== 'anywhere' || deathPrecision === 'month',
+    },
+    observation: {
+      topic: 'Observation',
+      text: OBSERVATION[observationEnd],
+      doubtful: observationEnd === 'lastVisit' || observationEnd === 'unknown',
+    },
+  }
+}

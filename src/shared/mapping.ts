@@ -1,0 +1,90 @@
+// A mapping: what each column of the researcher's own tables means. It holds no patient's data.
+import { z } from 'zod'
+
+export const DATE_FORMATS = ['dmy', 'mdy', 'excel', 'sas'] as const
+export type DateFormat = (typeof DATE_FORMATS)[number]
+
+export const ROLE_TITLES = {
+  patient: 'Patient id',
+  date: 'Date of the event',
+  diagnosis: 'Diagnosis code',
+  principalDiagnosis: 'Principal diagnosis code',
+  procedure: 'Procedure code',
+  drug: 'Drug code',
+  code: 'Code of any kind',
+  system: 'Code system',
+  description: 'Title of the code',
+  principal: 'Is principal (yes, or rank 1)',
+  visit: 'Visit id',
+  start: 'Visit start',
+  end: 'Visit end',
+  visitKind: 'Kind of visit',
+  planned: 'Visit was planned',
+  birth: 'Birth date or year',
+  sex: 'Sex',
+  death: 'Death date',
+  observationStart: 'Observation start',
+  observationEnd: 'Observation end',
+}
+export type Role = keyof typeof ROLE_TITLES
+
+/** Any number of columns may have these roles: that is what makes a table wide. */
+export const CODE_ROLES = ['principalDiagnosis', 'diagnosis', 'procedure', 'drug', 'code'] as const
+export type CodeRole = (typeof CODE_ROLES)[number]
+export const isCodeRole = (role: Role): role is CodeRole => CODE_ROLES.includes(role as CodeRole)
+
+/** Principal diagnoses share the other diagnoses' system. */
+export type SystemKey = Exclude<CodeRole, 'principalDiagnosis'>
+export const systemKey = (role: CodeRole): SystemKey => (role === 'principalDiagnosis' ? 'diagnosis' : role)
+
+/** Stands for a column that mixes ICD-9-CM and ICD-10-CM. */
+export const MIXED_ICD = 'ICD'
+
+const name = z.string().min(1).max(1000)
+
+const tableMapping = z.strictObject({
+  file: name,
+  columns: z.record(name, z.enum(Object.keys(ROLE_TITLES) as Role[])),
+  /** For codes whose row names no system. */
+  systems: z.partialRecord(z.enum(['diagnosis', 'procedure', 'drug', 'code']), name).optional(),
+  /** For visits whose row names no kind. */
+  visitKind: z.enum(['inpatient', 'emergency', 'outpatient']).optional(),
+  sexCodes: z.strictObject({ male: name, female: name }).optional(),
+})
+
+export const mappingSchema = z.strictObject({
+  version: z.literal(1),
+  tables: z.array(tableMapping).max(1000),
+  dateFormat: z.enum(DATE_FORMATS).optional(),
+})
+
+export type TableMapping = z.output<typeof tableMapping>
+export type Mapping = z.output<typeof mappingSchema>
+
+export const rolesOf = ({ columns }: TableMapping): Role[] => Object.values(columns)
+export const hasCodes = (table: TableMapping): boolean => rolesOf(table).some(isCodeRole)
+export const hasVisits = (table: TableMapping): boolean =>
+  rolesOf(table).some((role) => role === 'start' || role === 'end')
+
+function tableProblem(table: TableMapping, tables: TableMapping[]): string | undefined {
+  const roles = rolesOf(table)
+  const twice = roles.find((role, at) => !isCodeRole(role) && roles.indexOf(role) !== at)
+  if (twice) return `two columns are marked "${ROLE_TITLES[twice]}"; keep one`
+  if (!roles.includes('patient')) return `mark one column as "${ROLE_TITLES.patient}"`
+  const linksToVisits =
+    roles.includes('visit') && tables.some((other) => hasVisits(other) && rolesOf(other).includes('visit'))
+  if (hasCodes(table) && !roles.includes('date') && !hasVisits(table) && !linksToVisits) {
+    return `its codes need a date: mark a column as "${ROLE_TITLES.date}" or "${ROLE_TITLES.end}"`
+  }
+  return undefined
+}
+
+/** Tables without any marked column are left out, and are no problem. */
+export function mappingProblems({ tables: all }: Mapping): string[] {
+  const tables = all.filter((table) => rolesOf(table).length > 0)
+  const problems = tables.flatMap((table) => {
+    const problem = tableProblem(table, tables)
+    return problem ? [`${table.file}: ${problem}.`] : []
+  })
+  return tables.some(hasCodes) ? problems : [...problems, 'Mark at least one column as a code.']
+}
