@@ -95,9 +95,12 @@ export const FORMAT_TITLES: Record<string, string> = {
   mapped: 'Your own tables',
 }
 
+/** The reason given for a dictionary's rows about other codes, which are no patient's data and no loss. */
+export const UNUSED_CODE = 'about a code that no event has'
+
 export function skippedByReason({ files }: ExtractSummary): { reason: string; rows: number }[] {
   const groups = Map.groupBy(
-    files.flatMap(({ skipped }) => skipped),
+    files.flatMap(({ skipped }) => skipped.filter(({ reason }) => reason !== UNUSED_CODE)),
     ({ reason }) => reason,
   )
   return [...groups].map(([reason, all]) => ({ reason, rows: all.reduce((total, { rows }) => total + rows, 0) }))

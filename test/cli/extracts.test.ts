@@ -1,8 +1,10 @@
-import { readdirSync, statSync } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { commandLine, studyFile } from '../support/cli.ts'
+import { BUILT, commandLine, studyFile } from '../support/cli.ts'
 import { tempFolder } from '../support/folders.ts'
+import { smallExtract } from '../support/small-study.ts'
 
 const FILES = {
   'ward/patients.csv':
@@ -97,6 +99,76 @@ test('bad input is refused with its remedy, and changes nothing stored', async (
   for (const [args, message] of refusals) expect(await cli.refusal(...args)).toMatch(message)
   expect([stored(), await cli.text('events', 'ward')]).toEqual(before)
   expect(await cli.json('runs')).toEqual({ runs: [] })
+})
+
+test('ledger, profile, dictionary, rename and delete', async () => {
+  const other = commandLine()
+  await other.text('import', join(tempFolder(FILES), 'ward'), '--kinds', 'diagnosis,drug')
+  await other.text('rename', 'ward', 'west')
+  expect(await other.refusal('events', 'ward')).toMatch(/"west"/)
+  expect(await other.text('ledger', 'west')).toBe(
+    'file,rows_read,outcome,rows,example_lines\npatients.csv,2,kept,2,\nevents.csv,5,kept,4,\nevents.csv,5,skipped: duplicate,1,6\n',
+  )
+  expect(await other.json('profile', 'west')).toMatchObject({
+    datesShifted: false,
+    deathsCaptured: 'anywhere',
+    profile: { eventsByYear: [{ year: 2020, events: 4 }] },
+  })
+
+  await other.text(
+    'dictionary',
+    join(tempFolder({ 'titles.txt': 'I10   Hypertension\nI509  Heart failure\n' }), 'titles.txt'),
+  )
+  expect((await other.csv('codes', 'west')).map(({ title }) => title)).toEqual([
+    '',
+    'Hypertension',
+    'Heart failure',
+    '',
+  ])
+  expect(await other.json('delete', 'west')).toEqual({ name: 'west', runs: [] })
+  expect([await other.json('extracts'), readdirSync(join(other.workspace, 'extracts'))]).toEqual([{ extracts: [] }, []])
+})
+
+test('a mapping is guessed, corrected and used', async () => {
+  const [other, folder] = [commandLine(), tempFolder({ 'own.csv': 'Wer;Wann;Was\n1;2020-01-02;I10' })]
+  const [table, file] = [join(folder, 'own.csv'), join(folder, 'map.json')]
+  expect(await other.refusal('import', table)).toMatch(/--map FILE/)
+  const guess = await other.json('import', table, '--save-map', file)
+  expect(await other.refusal('import', table, '--save-map', table)).toMatch(/already there/)
+  guess.tables[0].systems.diagnosis = 'LOCAL'
+  writeFileSync(file, JSON.stringify(guess))
+  await other.text('import', table, '--map', file)
+  expect(await other.csv('events', 'own')).toMatchObject([{ date: '2020-01-02', code: 'LOCAL:I10' }])
+})
+
+test.runIf(process.platform === 'linux')(
+  'an import that cannot write leaves the workspace and the source as they were',
+  async () => {
+    const source = smallExtract()
+    const contents = () => readdirSync(source).map((name) => readFileSync(join(source, name), 'utf8'))
+    const before = [stored(), await cli.text('events', 'ward'), contents()]
+    // A limit on the size of files fails a write just as a full disk does.
+    const command = [
+      process.execPath,
+      join(BUILT, 'cli.js'),
+      'import',
+      source,
+      '--name',
+      'ward',
+      '--workspace',
+      cli.workspace,
+    ]
+    const { status, stderr } = spawnSync('bash', ['-c', 'ulimit -f 400; exec "$@"', '-', ...command], {
+      encoding: 'utf8',
+    })
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/Free some space/)])
+    expect([stored(), await cli.text('events', 'ward'), contents()]).toEqual(before)
+  },
+)
+
+test('an end of observation long after the data gets a warning', async () => {
+  const { stderr } = await cli.run('cohort', study({ cohort: { ...cohort, observationEnd: { date: '2030-01-01' } } }))
+  expect(stderr).toMatch(/nothing is recorded after 2020-07-01.*understates risk/)
 })
 
 test('importing under a taken name replaces the extract', async () => {

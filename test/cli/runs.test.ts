@@ -129,6 +129,14 @@ test('nothing about a test patient reaches the model, while their own history mo
   expect(after.find(isTest).risk).not.toBe(before.find(isTest).risk)
 })
 
+test('death as the outcome has no competing risk', async () => {
+  const { run } = await cli.json(
+    'run',
+    studyFile({ ...SMALL_STUDY, cohort: { ...SMALL_STUDY.cohort, outcome: 'death' } }),
+  )
+  expect(new Set((await cli.csv('predict', run)).map((row) => row.death_risk))).toEqual(new Set(['0']))
+})
+
 test('a study without a cohort only pretrains', async () => {
   const pretrained = await cli.json('run', studyFile({ ...SMALL_STUDY, cohort: undefined, model: { debias: true } }))
   expect(pretrained).toEqual({

@@ -1,30 +1,16 @@
 // Drives the real window. Screenshots of each screen are left in test-results/.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { grouped, percent } from '../../src/shared/words.ts'
 import { commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folders.ts'
-import { parseCsv } from '../support/shared.ts'
+import { parseCsv, readJson } from '../support/shared.ts'
 import { smallExtract } from '../support/small-study.ts'
-import { openWindow, windowProblem } from '../support/window.ts'
-
-if (windowProblem && process.env.CI) throw new Error(windowProblem)
-if (windowProblem) console.warn(`The window's tests are skipped. ${windowProblem}`)
+import { opened } from '../support/opened.ts'
+import { windowProblem } from '../support/window.ts'
 
 const TRAINING_MS = 240_000
-
-async function opened(home) {
-  const window = await openWindow(home)
-  onTestFinished(async () => {
-    await window.close()
-    expect(window.errors).toEqual([])
-  })
-  const figure = (label) =>
-    window.page.locator('.figures div', { hasText: label }).filter({ visible: true }).locator('dd').first().innerText()
-  const check = async (name) => expect(await window.look(name)).toEqual([])
-  return { ...window, figure, check }
-}
 
 describe.skipIf(windowProblem)('the window', () => {
   test('one click takes the sample to curves, and all of it is there after a restart', async () => {
@@ -81,7 +67,6 @@ describe.skipIf(windowProblem)('the window', () => {
 
     await answerDialogs(tempFolder({ 'events.csv': 'patient_id,code\n1,a\n' }))
     await click('Choose a folder…')
-    await click('Import now')
     await see('has no "date" column')
     await check('import-refused')
     await click('Back')
@@ -89,7 +74,7 @@ describe.skipIf(windowProblem)('the window', () => {
     await click('Choose a folder…')
     await page.getByLabel('Name of the extract').fill('ward')
     await click('Import now')
-    await see('3 files read')
+    await see('Ledger: 3 files read')
     await check('import')
 
     await click('Start a study')
@@ -107,7 +92,11 @@ describe.skipIf(windowProblem)('the window', () => {
     await see('The cohort is empty')
     await page.getByLabel('Oldest age').fill('90')
     await see('must not end before it starts')
+    await page.getByLabel('Youngest age').fill('65+')
+    await see('must be a whole number')
     await page.getByLabel('Youngest age').fill('40')
+    await page.getByLabel('Death', { exact: true }).check()
+    await page.getByRole('radio', { name: 'Code from a list' }).last().check()
     await click('Add a criterion')
     await page.getByRole('searchbox', { name: 'Criterion codes' }).fill('E10')
     await page.getByRole('checkbox', { name: 'E10.9' }).check()
@@ -125,6 +114,8 @@ describe.skipIf(windowProblem)('the window', () => {
     await see('carry on from its last checkpoint')
     await check('train-cancelled')
     await page.getByLabel('Pretraining epochs').fill('2')
+    await page.getByText('Expert settings').click()
+    await page.getByLabel('Learning rate, hazards').pressSequentially('0.002')
     await click('Start training')
     await click("See patients' curves")
     await see('Cumulative risk')
@@ -142,6 +133,10 @@ describe.skipIf(windowProblem)('the window', () => {
 
     const cli = commandLine(join(home, 'workspace'))
     expect(grouped((await cli.json('cohort', studyFile)).patients)).toBe(members)
+    expect(readJson(studyFile)).toMatchObject({
+      cohort: { age: [40, 90], outcome: ['ICD10CM:I50*'] },
+      training: { hazardLearningRate: 0.002 },
+    })
     const { run } = await cli.json('run', studyFile)
     expect(parseCsv(readFileSync(exported, 'utf8'))).toEqual(await cli.csv('predict', run))
   })
@@ -153,20 +148,21 @@ describe.skipIf(windowProblem)('the window', () => {
     await click('Import now')
     await page.getByLabel('How dates are written').selectOption('dmy')
     await click('Import now')
-    await see('2019-04-03 to 2019-04-03')
+    await see('from 2019-04-03 to 2019-04-03')
 
     expect(await page.evaluate('[typeof require, typeof process, Object.keys(espalier)]')).toEqual([
       'undefined',
       'undefined',
-      ['call', 'on'],
+      ['call', 'select', 'on'],
     ])
     for (const call of [
       '"constructor", null',
       '"run.get", { run: 1 }',
-      '"import.start", { selection: "/", name: "x" }',
+      '"import.start", { selection: "/", name: "x", options: {} }',
     ]) {
       expect(await page.evaluate(`espalier.call(${call})`)).toHaveProperty('failure')
     }
+    expect(await page.evaluate('espalier.select([new File([], "/etc")])')).toHaveProperty('failure')
     expect(await page.evaluate('fetch("app://espalier/").then(() => "loaded", () => "blocked")')).toBe('blocked')
     await expect.poll(() => errors.length).toBeGreaterThan(0)
     expect(errors.splice(0).filter((error) => !error.includes('Content Security Policy'))).toEqual([])

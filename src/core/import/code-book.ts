@@ -15,10 +15,14 @@ export class CodeBook {
   private readonly entries: Entry[] = []
   private readonly numbers = new Map<string, number>()
   private readonly asWritten = new Map<string, Map<string, number>>()
+  private latest = { system: '', spellings: new Map<string, number>() }
 
   number(system: string, written: string): number {
-    let spellings = this.asWritten.get(system)
-    if (!spellings) this.asWritten.set(system, (spellings = new Map()))
+    if (system !== this.latest.system) {
+      if (!this.asWritten.has(system)) this.asWritten.set(system, new Map())
+      this.latest = { system, spellings: this.asWritten.get(system)! }
+    }
+    const { spellings } = this.latest
     let number = spellings.get(written)
     if (number === undefined) {
       const code = detached(spelt(system, written))

@@ -68,8 +68,7 @@ export class Collector {
   /** A row of a patient table. One that adds nothing to an earlier row is a duplicate. */
   patient(place: Place, id: string, facts: PersonFacts, period?: Period): void {
     if (!id) throw new SkipRow('noPatient')
-    const isNew = this.people.find(id) === undefined
-    if (isNew) this.people.add(id)
+    const isNew = this.people.count === this.people.findOrAdd(id)
     if (!this.describe(place, id, facts, period) && !isNew) throw new SkipRow('duplicate')
   }
 

@@ -44,9 +44,14 @@ const REMEMBERED = 200_000
 
 export function dateReader(format?: DateFormat): (text: string) => Day | undefined {
   const known = new Map<string, Day | undefined>()
+  const latest = { text: '', day: 0 }
   return (text) => {
+    if (text === latest.text) return latest.day
     let day = known.get(text)
-    if (day !== undefined) return day
+    if (day !== undefined) {
+      latest.text = text
+      return (latest.day = day)
+    }
     const could = readings(text)
     if (!format && (could.dmy ?? could.mdy) !== undefined) throw new UnsettledDates()
     day = could.any ?? (format && could[format])

@@ -1,6 +1,6 @@
 // Accounts for every row, and for what was kept in spite of a doubt.
 import { Refusal } from '../../shared/errors.ts'
-import type { FileLedger } from '../../shared/extract.ts'
+import { type FileLedger, UNUSED_CODE } from '../../shared/extract.ts'
 import { grouped } from '../../shared/words.ts'
 
 const EXAMPLES = 5
@@ -20,7 +20,7 @@ export const REASONS = {
   continuation: 'continuation of a claim',
   notAnEvent: 'not a kind of record that is read',
   didNotHappen: 'entered in error, refuted or not done',
-  unusedCode: 'about a code that no event has',
+  unusedCode: UNUSED_CODE,
 } as const
 export type Reason = keyof typeof REASONS
 

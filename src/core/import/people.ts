@@ -44,6 +44,11 @@ export class People {
     return this.idsThatHadZeros.has(withoutZeros(id)) || this.numbers.has(withoutZeros(id))
   }
 
+  /** For a row of the patient table, where ids are taken exactly as written. */
+  findOrAdd(id: string): number {
+    return this.numbers.get(id) ?? this.add(id)
+  }
+
   add(id: string): number {
     const kept = detached(id)
     this.numbers.set(kept, this.ids.length)

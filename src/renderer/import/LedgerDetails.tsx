@@ -36,7 +36,7 @@ export function LedgerDetails({ name, summary }: { name: string; summary: Extrac
   return (
     <details>
       <summary>
-        Ledger: {counted(files.length, 'file')} read, {counted(skipped, 'row')} skipped
+        Ledger: {counted(files.length, 'file')} read, {counted(skipped, 'row')} of patient data skipped
       </summary>
       <div className="stack">
         <Table head={['File', 'Rows read', 'Kept', 'Skipped']} rows={rows} />

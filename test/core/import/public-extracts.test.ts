@@ -37,10 +37,10 @@ describeWithShared('public extracts', () => {
     }
     expect(codes.filter(({ title, code }) => !title || /^NDC:0+$/.test(code))).toEqual([])
     for (const { events, visits } of records) {
-      const diagnoses = Array.from({ length: events.length }, (_, at) => at).filter((at) =>
+      const coded = Array.from({ length: events.length }, (_, at) => at).filter((at) =>
         /^ICD\d+CM/.test(codes[events.code(at)].code),
       )
-      expect(diagnoses.map((at) => events.day(at))).toEqual(diagnoses.map((at) => visits.end(events.visit(at))))
+      expect(coded.map((at) => events.day(at))).toEqual(coded.map((at) => visits.end(events.visit(at))))
     }
 
     const counts = (outcome, horizonDays) =>

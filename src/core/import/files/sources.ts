@@ -5,9 +5,7 @@ import { basename, dirname, join } from 'node:path'
 import { Refusal, errorCode } from '../../../shared/errors.ts'
 import { compareText } from '../../arrays.ts'
 import { LIMITS } from './limits.ts'
-import { parquetGrid } from './parquet.ts'
 import type { SourceFile } from './source-file.ts'
-import { worksheets } from './workbook.ts'
 import { type ZipEntry, zipEntries } from './zip.ts'
 
 const READABLE = /\.((csv|tsv|txt|tab|psv|json|ndjson|jsonl)(\.\d+)?(\.gz)?|gz|(snappy\.|zstd\.|gz\.)?parquet|xlsx)$/i
@@ -28,8 +26,11 @@ async function sourcesOf({ path, ...entry }: ZipEntry, isOnDisk: boolean): Promi
     stem,
     type: JSON_FILE.test(name) ? 'json' : 'table',
   }
-  if (/\.xlsx$/i.test(name)) return worksheets(file)
-  return [/\.parquet$/i.test(name) ? { ...file, grid: parquetGrid(file, isOnDisk ? path : undefined) } : file]
+  // These readers take a while to load, and most extracts need neither.
+  if (/\.xlsx$/i.test(name)) return (await import('./workbook.ts')).worksheets(file)
+  if (/\.parquet$/i.test(name))
+    file.grid = (await import('./parquet.ts')).parquetGrid(file, isOnDisk ? path : undefined)
+  return [file]
 }
 
 async function filesInZip(path: string, bytes: number): Promise<SourceFile[]> {

@@ -85,7 +85,7 @@ function readBeneficiary(
     )
   const [id, months, sex] = [row.exact('patient'), row.integer('months') ?? 12, row.text('sex')]
   if (!id) throw new SkipRow('noPatient')
-  into.people.requirePeriods(into.people.find(id) ?? into.people.add(id))
+  into.people.requirePeriods(into.people.findOrAdd(id))
   const facts = { birth: row.vitalDay('birth'), sex: into.sex(SEXES[sex] ?? sex), death: row.vitalDay('death') }
   const isNew = into.describe(
     row,
