@@ -57,12 +57,15 @@ export async function settleDateOrder(layout: Layout): Promise<DateFormat> {
 
 const FOOTER = /^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*|Completion time: .*)$/i
 
-/** Rules and row counts from database shells, and the header again where files were joined. */
+const TOTAL = /^ ?(grand )?totals?:? ?$/i
+
+/** Totals, rules and row counts from database shells, and the header again where files were joined. */
 function furnitureTest({ cells: names, places }: Header): (cells: string[]) => boolean {
   const telling = Math.min(...(Object.values(places) as number[]))
   const tellingName = plainName(names[telling])
   return (cells) => {
     if (cells.length === 1) return names.length > 1 || FOOTER.test(cells[0].trim())
+    if (cells[0].length <= 13 && TOTAL.test(cells[0])) return true
     // Nearly every real row has a digit at the end of its first known cell, and no header, rule or footer has.
     const cell = cells[telling] ?? ''
     const last = cell.charCodeAt(cell.length - 1)

@@ -25,6 +25,7 @@ describe('files as people save them', () => {
       'Windows-1252': Buffer.from(CLEAN, 'latin1'),
       'a title and empty rows': `Export of 3 May, "final\n\n${CLEAN},,,\n\n`,
       'a database shell': `${CLEAN.replaceAll(',', ' | ').replace('\n', '\n-----+-----+---\n')}(3 rows)\n`,
+      'a total': `${CLEAN}Total,,,3\n`,
       'a repeated header': CLEAN.replace('Zoë', `${HEADER}Zoë`),
       'other spellings': CLEAN.replace(HEADER, 'Patient ID,DATE,System,Code\n')
         .replace('ICD10CM', 'icd-10')
