@@ -79,7 +79,8 @@ export async function downloadOrFallBack(what, download, fallback) {
       return await download()
     } catch (error) {
       const lines = String(error instanceof Error ? error.message : error).split('\n')
-      say(`That did not work (${(lines.find((line) => /error/i.test(line)) ?? lines[0]).trim()}). Using conda-forge.`)
+      const reason = lines.length === 1 ? lines[0] : lines.find((line) => /error/i.test(line))
+      say(`That did not work${reason ? ` (${reason.trim()})` : ''}. Using conda-forge.`)
     }
   }
   return fallback()
