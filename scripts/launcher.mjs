@@ -9,6 +9,8 @@ import { ensureNode } from './setup/node.mjs'
 import { ensureElectron, ensurePackages, ensureTensorFlow } from './setup/packages.mjs'
 import { MODULES, ROOT, SetupError, environmentFor, exclusively, say } from './setup/steps.mjs'
 
+let wasAskedToStop = false
+
 /** @typedef {{ node: string, electron: string }} Runtime */
 
 /** @param {'tools' | 'engine' | 'window'} need each includes those before it @returns {Promise<Runtime>} */
@@ -34,7 +36,10 @@ function handOver({ node, electron }, program, args, cwd = ROOT, more = {}) {
   delete env.ELECTRON_RUN_AS_NODE // editors' terminals set it, and it keeps the window from opening
   const child = spawn(program, args, { cwd, env, stdio: 'inherit' })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
-    process.on(signal, () => child.kill(signal))
+    process.on(signal, () => {
+      wasAskedToStop = true
+      child.kill(signal)
+    })
   }
   return new Promise((resolve, reject) => {
     child.on('error', reject)
@@ -68,7 +73,7 @@ const VERBS = {
     const runtime = await setUp('window')
     say('Opening the window…')
     const status = await handOver(runtime, runtime.electron, [ROOT, ...windowFlags(runtime.electron), ...args], cwd)
-    if (status !== 0)
+    if (status !== 0 && !wasAskedToStop)
       say('The window did not close normally. "When the window does not open" in docs/setup.md may help.')
     return status
   },

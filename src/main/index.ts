@@ -39,6 +39,8 @@ function start(): void {
 }
 
 process.umask(0o077)
+// Nothing here needs a graphics card, and without a working driver the window would stay blank.
+app.disableHardwareAcceleration()
 stayOffline()
 app
   .whenReady()

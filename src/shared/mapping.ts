@@ -45,8 +45,8 @@ const name = z.string().min(1).max(1000)
 const tableMapping = z.strictObject({
   file: name,
   columns: z.record(name, z.enum(Object.keys(ROLE_TITLES) as Role[])),
-  /** For codes whose row names no system. */
-  systems: z.partialRecord(z.enum(['diagnosis', 'procedure', 'drug', 'code']), name).optional(),
+  /** By a column's name; or by a kind of code column, for rows that name no system. */
+  systems: z.record(name, name).optional(),
   /** For visits whose row names no kind. */
   visitKind: z.enum(['inpatient', 'emergency', 'outpatient']).optional(),
   sexCodes: z.strictObject({ male: name, female: name }).optional(),

@@ -29,7 +29,7 @@ async function openDisplay() {
 /** `home` holds the workspace and the browser's profile, so opening it again is like restarting the app. */
 export async function openWindow(home) {
   const display = await openDisplay()
-  const flags = ['--disable-gpu', `--user-data-dir=${join(home, 'profile')}`, `--workspace=${join(home, 'workspace')}`]
+  const flags = [`--user-data-dir=${join(home, 'profile')}`, `--workspace=${join(home, 'workspace')}`]
   const app = await _electron
     .launch({
       executablePath: process.env.ELECTRON_EXEC_PATH,

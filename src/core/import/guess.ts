@@ -1,8 +1,11 @@
 // Guesses what the columns of an unknown table mean, from their names and first rows.
+import { knownSystem } from '../../shared/codes.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { TablePreview } from '../../shared/extract.ts'
 import {
+  CODE_ROLES,
   MIXED_ICD,
+  type SystemKey,
   type Mapping,
   ROLE_TITLES,
   type Role,
@@ -17,6 +20,7 @@ import { likelyTable, plainName } from './files/header.ts'
 import type { SourceFile } from './files/source-file.ts'
 import { icdBySpelling } from './icd.ts'
 import { cleanCell } from './row.ts'
+import { systemFor } from './vocabulary.ts'
 
 const DATE = '(date|dt|time|datetime|dttm|day)'
 const CODE = '(icd(9|10)?(cm)?)?(code|cd|codes)?\\d{0,2}'
@@ -39,12 +43,12 @@ const NAMES: [Role, RegExp][] = Object.entries({
   date: `(event|service|svc|visit|encounter|contact|record|recorded|${DIAGNOSIS}|procedure|proc|order|prescription|rx|fill)?${DATE}|dateof(service|visit|diagnosis)`,
   system: '(code|coding)?system|(icd|dx|code)(version|type)|vocabulary',
   principal: `(is)?(principal|primary)(flag|yn)?|seqnum|${DIAGNOSIS}(rank|position|seq)`,
-  principalDiagnosis: `(principal|primary|main|prim)(${DIAGNOSIS}|icd)${CODE}`,
+  principalDiagnosis: `(principal|primary|main|prim|princ)(${DIAGNOSIS}|icd)${CODE}`,
   procedure: `(icd(9|10)?)?(procedure|proc|px|pr|prcdr|cpt|cpt4|hcpcs|opcs|pcs)${CODE}`,
   drug: '(drug|medication|med|rx)(code|cd)?\\d{0,2}|(ndc|rxnorm|rxcui|atc)(code)?',
   diagnosis: `(secondary|other|icd(9|10)?)?(${DIAGNOSIS}|icd(9|10)?(cm)?|snomed)${CODE}`,
   code: '(event)?code\\d{0,2}',
-  description: `(${DIAGNOSIS}|code|icd|procedure)?(description|desc|title|label)|${DIAGNOSIS}(name|text)`,
+  description: `(${DIAGNOSIS}|code|icd|procedure)?(description|desc)|(code|icd)(title|label)|longtitle|${DIAGNOSIS}(name|text)`,
 }).map(([role, names]) => [role as Role, new RegExp(`^(${names})$`)])
 
 const SYSTEMS_BY_NAME: [string, RegExp][] = Object.entries({
@@ -60,59 +64,76 @@ const SYSTEMS_BY_NAME: [string, RegExp][] = Object.entries({
 
 const MOSTLY = 0.9
 
-function guessSystem(role: Role, names: string[], values: string[]): string {
-  const named = SYSTEMS_BY_NAME.filter(([, pattern]) => names.some((name) => pattern.test(plainName(name))))
-  if (named.length === 1) return role === 'procedure' ? named[0][0].replace('CM', 'PCS') : named[0][0]
-  const spelt = values.flatMap((value) => value.split(/[;|,]\s*/)).map(icdBySpelling)
-  if (role === 'procedure' || role === 'drug' || spelt.filter(Boolean).length < MOSTLY * spelt.length) return 'LOCAL'
-  // The first rows cannot show that later ones keep to one version, so each code is judged by itself.
-  return role === 'code' &&
-    spelt.every((system) => system !== 'ICD10CM') &&
-    !values.some((value) => value.includes('.'))
-    ? 'LOCAL'
-    : MIXED_ICD
+const isDate = (cell: string): boolean => (readings(cell).any ?? readings(cell).dmy ?? readings(cell).mdy) !== undefined
+const isIcd = (cell: string): boolean => /\D/.test(cell) && icdBySpelling(cell) !== undefined
+/** Names and notes must not be stored as ids or codes. */
+const isProse = (cell: string): boolean => /\p{L}{2}[\s,]+\p{L}{2}/u.test(cell)
+
+function systemInName(name: string, role: Role): string | undefined {
+  const system = SYSTEMS_BY_NAME.find(([, pattern]) => pattern.test(plainName(name)))?.[0]
+  return system && systemFor(role === 'procedure' ? role : 'diagnosis', system)
 }
 
-/** `isSure` is false if a column was judged by its cells alone, or if two had the same claim to a role. */
+function systemOfCells(key: SystemKey, cells: string[]): string {
+  const spelt = cells.flatMap((cell) => cell.split(/[;|,]\s*/)).map(icdBySpelling)
+  if (key === 'procedure' || key === 'drug' || spelt.filter(Boolean).length < MOSTLY * spelt.length) return 'LOCAL'
+  // The first rows cannot show that later ones keep to one version, so each code is judged by itself.
+  return key === 'code' && !cells.some(isIcd) ? 'LOCAL' : MIXED_ICD
+}
+
+function guessSystems(columns: Map<string, Role>, cellsOf: (name: string) => string[]): Record<string, string> {
+  const hasSystemColumn = [...columns.values()].includes('system')
+  const systems = new Map<string, string>()
+  for (const [key, entries] of Map.groupBy(columns, ([, role]) => isCodeRole(role) && systemKey(role))) {
+    if (!key) continue
+    // A system column beside drugs is about the diagnoses.
+    const named = entries.map(
+      ([name, role]) => [name, systemInName(name, role) ?? (key === 'drug' ? 'LOCAL' : undefined)] as const,
+    )
+    const alike = new Set(named.map(([, system]) => system)).size === 1 && !hasSystemColumn
+    if (!alike) for (const [name, system] of named) if (system) systems.set(name, system)
+    const unnamed = named.flatMap(([name, system]) => (system ? [] : cellsOf(name)))
+    if (!hasSystemColumn) systems.set(key, (alike && named[0][1]) || systemOfCells(key, unnamed))
+  }
+  return Object.fromEntries(systems)
+}
+
+/** `isSure` is false if a column was judged by its cells alone, looks wrong for its name, or was left out but looks needed. */
 function guessTable({ file, header, rows }: TablePreview): { table: TableMapping; isSure: boolean } {
   const cellsOf = (name: string): string[] => rows.map((cells) => cells[header.indexOf(name)]).filter(Boolean)
   const columns = new Map<string, Role>()
-  const has = (role: Role): boolean => [...columns.values()].includes(role)
+  const has = (...roles: readonly Role[]): boolean => [...columns.values()].some((role) => roles.includes(role))
   let isSure = true
   for (const name of header) {
     const role = NAMES.find(([, pattern]) => pattern.test(plainName(name)))?.[0]
-    if (role && !isCodeRole(role) && has(role)) isSure = false
-    else if (role) columns.set(name, role)
+    if (!role || (role === 'system' && !cellsOf(name).every(knownSystem))) continue
+    const looksWrong = (role === 'patient' || isCodeRole(role)) && cellsOf(name).some(isProse)
+    if (looksWrong || (!isCodeRole(role) && has(role))) isSure = false
+    else columns.set(name, role)
   }
+  // A list of titles, or of patients' other details, has nothing to import.
+  const isAside = has('description')
+    ? !has('patient', 'date')
+    : !has('code') && header.length > columns.size && columns.size === 1 && has('patient')
 
+  const leftOut = (holds: (cell: string) => boolean): string | undefined =>
+    header.find((name) => name && !columns.has(name) && cellsOf(name).length > 0 && cellsOf(name).every(holds))
   const byCells = (role: Role, holds: (cell: string) => boolean): void => {
-    const name = header.find(
-      (each) => each && !columns.has(each) && cellsOf(each).length > 0 && cellsOf(each).every(holds),
-    )
+    const name = leftOut(holds)
     if (name) columns.set(name, role)
     isSure &&= !name
   }
-  if (![...columns.values()].some(isCodeRole))
-    byCells(
-      'diagnosis',
-      (cell) => /\D/.test(cell) && cell.length > 2 && icdBySpelling(cell) !== undefined && !has('birth'),
-    )
-  const hasCodes = [...columns.values()].some(isCodeRole)
-  if (hasCodes && !has('date') && !has('start') && !has('end') && !has('visit'))
-    byCells('date', (cell) => (readings(cell).any ?? readings(cell).dmy ?? readings(cell).mdy) !== undefined)
-  if (columns.size > 0 && !has('patient')) byCells('patient', () => true)
+  if (isAside && !leftOut(isIcd) && !leftOut(isDate)) return { table: { file, columns: {} }, isSure }
+  if (!has(...CODE_ROLES, 'birth')) byCells('diagnosis', isIcd)
+  if (has(...CODE_ROLES) && !has('date', 'start', 'end', 'visit')) byCells('date', isDate)
+  if (columns.size > 0 && !has('patient')) byCells('patient', (cell) => !isProse(cell))
+  isSure &&= !leftOut(isDate) && !leftOut(isIcd)
 
-  const table: TableMapping = { file, columns: Object.fromEntries(columns), systems: {} }
-  for (const [key, entries] of Map.groupBy(columns, ([, role]) => isCodeRole(role) && systemKey(role))) {
-    const names = entries.map(([name]) => name)
-    if (key && !has('system')) table.systems![key] = guessSystem(key, names, names.flatMap(cellsOf))
-  }
-  if (
-    !has('visitKind') &&
-    [...columns].some(([name, role]) => (role === 'start' || role === 'end') && /adm|dis/i.test(name))
+  const table: TableMapping = { file, columns: Object.fromEntries(columns), systems: guessSystems(columns, cellsOf) }
+  const namesAdmissions = [...columns].some(
+    ([name, role]) => (role === 'start' || role === 'end') && /adm|dis/i.test(name),
   )
-    table.visitKind = 'inpatient'
-  return { table, isSure }
+  return { table: namesAdmissions && !has('visitKind') ? { ...table, visitKind: 'inpatient' } : table, isSure }
 }
 
 /** Each table's header and first rows. Files that are no table, such as notes, are left out. */

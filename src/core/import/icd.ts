@@ -21,14 +21,20 @@ const DIGITS_BEFORE_DOT: Record<string, number> = { ICD9CM: 3, ICD9PCS: 2 }
 /** As `codeFrom`, but a dot shows how many leading zeros a spreadsheet took: 38.9 was 038.9. */
 export function mendedCode(system: string, written: string): string {
   const digits = DIGITS_BEFORE_DOT[system]
-  return codeFrom(system, digits ? written.replace(/^\d+(?=\.)/, (start) => start.padStart(digits, '0')) : written)
+  if (!digits) return codeFrom(system, written)
+  // A code too long to have its dot there was a whole number, as in 4019.0.
+  const code = written.length > digits + 2 && /^\d+\.0$/.test(written) ? written.slice(0, -2) : written
+  return codeFrom(
+    system,
+    code.replace(/^\d+(?=\.)/, (start) => start.padStart(digits, '0')),
+  )
 }
 
 /** Among this many numeric ICD-9 codes, real data has some infections (001 to 099). */
 const SURELY_SOME_ZEROS = 200
 
 /** Faults that cannot be mended, only pointed out. */
-export function icdDoubts(codes: CodeEntry[]): string[] {
+export function icdDoubts(codes: CodeEntry[], isFromWorkbook: boolean): string[] {
   const values = (system: string): string[] =>
     codes
       .filter(({ code, patients }) => patients > 0 && code.startsWith(`${system}:`))
@@ -36,7 +42,7 @@ export function icdDoubts(codes: CodeEntry[]): string[] {
   const numeric = values('ICD9CM').filter((value) => /^\d+$/.test(value))
   const doubts: string[] = []
   if (
-    numeric.some(({ length }) => length < 3) ||
+    [...numeric, ...values('ICD9PCS')].some(({ length }) => length < 3) ||
     (numeric.length >= SURELY_SOME_ZEROS && !numeric.some((value) => value.startsWith('0')))
   ) {
     doubts.push(
@@ -49,6 +55,18 @@ export function icdDoubts(codes: CodeEntry[]): string[] {
   ]) {
     const count = values(system).filter((value) => icdBySpelling(value) === other).length
     if (count > 0) doubts.push(`Codes labelled ${system} but spelt like ${other}, kept as labelled: ${count}.`)
+  }
+  const malformed = [...values('ICD9CM'), ...values('ICD10CM')].filter(
+    (value) => value.length > 2 && !icdBySpelling(value),
+  )
+  if (malformed.length > 0)
+    doubts.push(
+      `ICD codes that fit neither version, such as a list or a code with its title, kept as written: ${malformed.length}.`,
+    )
+  if (isFromWorkbook && numeric.length > 0) {
+    doubts.push(
+      'If the workbook holds ICD-9 codes as numbers, Excel has dropped their zeros, so that 250.00 reads 250. They are safe only as text.',
+    )
   }
   return doubts
 }

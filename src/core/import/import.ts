@@ -46,7 +46,7 @@ async function planImport(files: SourceFile[], place: string, { mapping }: Impor
   let remarks: string[] = []
   if (!format) {
     const guessed = await certainMapping(files, place)
-    format = await mappedFormat(guessed, files)
+    format = await mappedFormat(guessed, files, true)
     remarks = describeMapping(guessed)
   }
   return {
@@ -104,16 +104,24 @@ export async function importExtract(
   }
 
   checkLosses(ledger.files)
+  if (collector.admitsAnyone && people.hasIdsDifferingByZeros()) {
+    ledger.remark(
+      'Some patient ids differ only by leading zeros, and count as different patients. If zeros were lost, export the ids again as text.',
+    )
+  }
   const counts = census.summary(traits)
   if (counts.events === 0) {
     throw new Refusal(
       `${listed(used)}: there are no events to import. Check that the export finished, and which kinds of event are chosen.`,
     )
   }
-  const unused = files.filter((file) => !used.has(file) && (file.type === 'table' || /\.ndjson/i.test(file.name)))
+  const unused = files.filter((file) => !used.has(file) && (file.type !== 'json' || /\.ndjson/i.test(file.name)))
   const warnings = [
     ...plan.remarks,
-    ...icdDoubts(codes),
+    ...icdDoubts(
+      codes,
+      [...used].some(({ name }) => /\.xlsx/i.test(name)),
+    ),
     ...ledger.warnings(),
     ...(unused.length > 0 ? [`Files that were not read: ${listed(unused)}.`] : []),
   ]

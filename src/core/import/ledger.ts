@@ -40,6 +40,8 @@ const NOTES = {
   undatedDeath: 'Patients marked as dead without a date, whose death cannot be used',
   notEnrolled: 'Years without hospital insurance, left out of observation',
   partlyEnrolled: 'Years insured for only some months, which are not named, counted as observed',
+  placeholderDate: 'Dates of birth, death or observation such as 9999-12-31 and 1900-01-01, taken to mean none',
+  roughDeath: 'Deaths known only to the year or month, dated on its first day',
   shortRow: 'Rows with fewer cells than the header, read with the rest empty',
 } as const
 export type Note = keyof typeof NOTES
@@ -79,8 +81,8 @@ export class Ledger {
     }
   }
 
-  note(note: Note): void {
-    this.notes.set(note, (this.notes.get(note) ?? 0) + 1)
+  note(note: Note, count = 1): void {
+    this.notes.set(note, (this.notes.get(note) ?? 0) + count)
   }
 
   remark(text: string): void {

@@ -44,6 +44,10 @@ export class People {
     return this.idsThatHadZeros.has(withoutZeros(id)) || this.numbers.has(withoutZeros(id))
   }
 
+  hasIdsDifferingByZeros(): boolean {
+    return this.ids.some((id) => id.startsWith('0') && id !== withoutZeros(id) && this.numbers.has(withoutZeros(id)))
+  }
+
   /** For a row of the patient table, where ids are taken exactly as written. */
   findOrAdd(id: string): number {
     return this.numbers.get(id) ?? this.add(id)

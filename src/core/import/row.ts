@@ -1,8 +1,8 @@
 // The row being read, with its cells by column name. Messages give its place, and never a patient's values.
-import { type Day, dayFrom } from '../../shared/days.ts'
+import { type Day, dayFrom, dayFromIso } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { Header } from './files/header.ts'
-import type { Place, Reason } from './ledger.ts'
+import type { Ledger, Place, Reason } from './ledger.ts'
 
 /** Thrown to leave the current row out, for a reason that the ledger records. Not an Error: it needs no stack. */
 export class SkipRow {
@@ -31,7 +31,7 @@ const MISSING = new Set([
   '.',
   '-',
 ])
-const SCIENTIFIC = /^-?\d([.,]\d+)?E\+\d+$/i
+const SCIENTIFIC = /^-?\d(E\+|[.,]\d+E\+?)\d+$/i
 
 export function cleanCell(cell = ''): string {
   // Most cells end in a digit and start without padding, and need no work.
@@ -44,7 +44,13 @@ export function cleanCell(cell = ''): string {
 }
 
 export const DATE_ADVICE =
-  'Write dates as YYYY-MM-DD. If they are day counts from Excel or SAS, say so with --date-format excel or --date-format sas.'
+  'Write dates as YYYY-MM-DD; a two-digit year could be in either century. If they are day counts from Excel or SAS, say so with --date-format excel or --date-format sas.'
+
+/** Databases that allow no empty date write one of these instead. */
+const BEGINNINGS_OF_TIME = new Set(
+  ['1753-01-01', '1800-01-01', '1899-12-30', '1899-12-31', '1900-01-01'].map(dayFromIso),
+)
+const NEVER = dayFromIso('2900-01-01')
 
 /** A named column, or for a wide table a place in the header. */
 type Cell<Column> = Column | number
@@ -59,9 +65,17 @@ export class Row<Column extends string = string> implements Place {
   line = 0
   cells: string[] = []
   private readonly places: Map<Cell<Column>, number>
+  private readonly ledger: Ledger
   private readonly readDate: (text: string) => Day | undefined
 
-  constructor(file: number, fileName: string, header: Header<Column>, readDate: (text: string) => Day | undefined) {
+  constructor(
+    ledger: Ledger,
+    file: number,
+    fileName: string,
+    header: Header<Column>,
+    readDate: (text: string) => Day | undefined,
+  ) {
+    this.ledger = ledger
     this.file = file
     this.fileName = fileName
     this.header = header
@@ -85,7 +99,7 @@ export class Row<Column extends string = string> implements Place {
   /** An id or a code, whose every digit counts. */
   exact(column: Cell<Column>): string {
     const text = this.text(column)
-    if (text.includes('+') && SCIENTIFIC.test(text)) {
+    if (text.length > 3 && SCIENTIFIC.test(text)) {
       throw this.refusal(
         column,
         'was rounded by a spreadsheet (as in 1.2E+15). Export the file again with that column as text.',
@@ -113,8 +127,13 @@ export class Row<Column extends string = string> implements Place {
   /** For dates of birth, death and observation, where skipping the row would bias every result: refuses instead. */
   vitalDay(column: Column): Day | null {
     const text = this.text(column)
-    const day = text ? this.readDate(text) : null
-    if (day !== undefined) return day
+    if (!text) return null
+    const day = text.startsWith('0000') ? NEVER : this.readDate(text)
+    if (day !== undefined && day < NEVER && !BEGINNINGS_OF_TIME.has(day)) return day
+    if (day !== undefined) {
+      this.ledger.note('placeholderDate')
+      return null
+    }
     throw this.refusal(
       column,
       `is not a date that can be read. ${DATE_ADVICE}`,
@@ -125,12 +144,18 @@ export class Row<Column extends string = string> implements Place {
   /** A birth may be given by its year alone, which stands for 1 January. */
   birthDay(column: Column): Day | null {
     const text = this.text(column)
-    const isYear = /^(18|19|20|21)\d\d$/.test(text) && this.readDate(text) === undefined
-    return isYear ? dayFrom(Number(text), 1, 1)! : this.vitalDay(column)
+    if (!/^(18|19|20|21)\d\d$/.test(text)) return this.vitalDay(column)
+    // As a count of days it would be 1905 or 1965. Only the second is a likely birth, unless the header says "year".
+    const isCount =
+      (this.readDate(text) ?? -Infinity) > dayFrom(1960, 1, 1)! && !/year|yr|yob/i.test(this.nameOf(column))
+    return isCount ? this.vitalDay(column) : dayFrom(Number(text), 1, 1)!
+  }
+
+  private nameOf(column: Cell<Column>): string {
+    return this.header.cells[this.places.get(column)!].trim()
   }
 
   refusal(column: Cell<Column>, problem: string, needs?: Refusal['needs']): Refusal {
-    const name = this.header.cells[this.places.get(column)!].trim()
-    return new Refusal(`${this.fileName}, line ${this.line}: the value in "${name}" ${problem}`, needs)
+    return new Refusal(`${this.fileName}, line ${this.line}: the value in "${this.nameOf(column)}" ${problem}`, needs)
   }
 }

@@ -3,9 +3,10 @@ import { Refusal } from '../../shared/errors.ts'
 import type { DateFormat } from '../../shared/mapping.ts'
 import { counted, grouped } from '../../shared/words.ts'
 import { dateReader, readings } from './dates.ts'
-import { type Header, type TableSpec, checkHeader, findHeader, isEmpty, plainName } from './files/header.ts'
+import { type Header, type TableSpec, checkHeader, findHeader, isEmpty } from './files/header.ts'
 import { readRows } from './files/rows.ts'
 import type { SourceFile } from './files/source-file.ts'
+import { furnitureTest, isBlank, startsAnotherTable } from './furniture.ts'
 import { type Ledger, type Place, REASONS } from './ledger.ts'
 import { DATE_ADVICE, Row, SkipRow, cleanCell } from './row.ts'
 
@@ -55,28 +56,6 @@ export async function settleDateOrder(layout: Layout): Promise<DateFormat> {
   )
 }
 
-const FOOTER = /^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*|Completion time: .*)$/i
-
-const TOTAL = /^ ?(grand )?totals?:? ?$/i
-
-/** Totals, rules and row counts from database shells, and the header again where files were joined. */
-function furnitureTest({ cells: names, places }: Header): (cells: string[]) => boolean {
-  const telling = Math.min(...(Object.values(places) as number[]))
-  const tellingName = plainName(names[telling])
-  return (cells) => {
-    if (cells.length === 1) return names.length > 1 || FOOTER.test(cells[0].trim())
-    if (cells[0].length <= 13 && TOTAL.test(cells[0])) return true
-    // Nearly every real row has a digit at the end of its first known cell, and no header, rule or footer has.
-    const cell = cells[telling] ?? ''
-    const last = cell.charCodeAt(cell.length - 1)
-    if (last >= 48 && last <= 57 && !/\d$/.test(tellingName)) return false
-    if (FOOTER.test(cells[0].trim()) || cells.every((each) => /^[-=+\s]*$/.test(each))) return true
-    return plainName(cell) === tellingName && names.every((name, at) => plainName(cells[at] ?? '') === plainName(name))
-  }
-}
-
-const isBlank = (cell: string): boolean => cell.trim() === ''
-
 export class Tables {
   /** The files that have been read. */
   readonly used = new Set<SourceFile>()
@@ -116,21 +95,33 @@ export class Tables {
 
   /** Calls `onRow` for each data row of the table, which may be absent. */
   async read<Column extends string>(spec: TableSpec<Column>, onRow: (row: Row<Column>) => void): Promise<void> {
-    for (const part of this.layout.get(spec)!) await this.readPart(part, onRow)
+    for (const part of this.layout.get(spec)!) await this.readPart(part, onRow, spec.namesUnread)
   }
 
   private async readPart<Column extends string>(
     { file, header }: Part,
     onRow: (row: Row<Column>) => void,
+    namesUnread = false,
   ): Promise<void> {
     const { ledger } = this
-    const row = new Row<Column>(this.open(file), file.name, header, this.readDate)
+    const row = new Row<Column>(ledger, this.open(file), file.name, header, this.readDate)
     const [width, isFurniture] = [header.cells.length, furnitureTest(header)]
     const take = ({ cells }: Row<Column>): void => {
-      if (isFurniture(cells)) throw new SkipRow('notData')
+      if (isFurniture(cells)) {
+        if (!startsAnotherTable(cells, header)) throw new SkipRow('notData')
+        throw ledger.refusal(
+          row,
+          'from here the table has another separator or order of columns. Save each part as a file of its own.',
+        )
+      }
       if (cells.length > width && !cells.slice(width).every(isBlank)) throw new SkipRow('tooManyCells')
       onRow(row)
       if (cells.length < width && !header.cells.slice(cells.length).every(isBlank)) ledger.note('shortRow')
+    }
+    if (namesUnread) {
+      const unread = header.cells.filter((name, at) => name.trim() && !Object.values(header.places).includes(at))
+      if (unread.length > 0)
+        ledger.remark(`Columns of ${file.name} that were not read: ${unread.map((name) => name.trim()).join(', ')}.`)
     }
     const onCells = (cells: string[], line: number): void => {
       if (cells.every(isBlank)) return

@@ -32,3 +32,9 @@ export const isPlanned = (text: string): boolean | undefined =>
   text ? /^(y|yes|t|true|1|elective|planned|scheduled)$/i.test(text) : undefined
 
 export const isPrincipal = (text: string): boolean => /^(y|yes|t|true|0*1(\.0)?|p|principal|primary)$/i.test(text)
+
+/** A version column says only 9 or 10, for procedures as for diagnoses. */
+export const systemFor = (kind: EventKind, system: string): string =>
+  kind === 'procedure' ? system.replace(/^(ICD\d+)CM$/, '$1PCS') : system
+
+export const listsDeaths = (fileName: string): boolean => /death|deceased|mortality/i.test(fileName)

@@ -54,7 +54,11 @@ type TableProps = { preview: TablePreview; table: TableMapping; onChange: (table
 
 function TableSettings({ table, onChange }: Omit<TableProps, 'preview'>): ReactElement {
   const roles = rolesOf(table)
-  const systemKeys = roles.includes('system') ? [] : [...new Set(roles.filter(isCodeRole).map(systemKey))]
+  const byColumn = Object.keys(table.systems ?? {}).filter((key) => Object.hasOwn(table.columns, key))
+  const others = Object.entries(table.columns).flatMap(([name, role]) =>
+    isCodeRole(role) && !byColumn.includes(name) ? [systemKey(role)] : [],
+  )
+  const systemKeys = [...new Set([...byColumn, ...(roles.includes('system') ? [] : others)])]
   const setSexes = (choice: string): void => {
     const [male, female] = choice.split(',')
     onChange({ ...table, sexCodes: choice ? { male, female } : undefined })
@@ -67,7 +71,7 @@ function TableSettings({ table, onChange }: Omit<TableProps, 'preview'>): ReactE
         return (
           <Select<string>
             key={key}
-            label={SYSTEM_LABELS[key]}
+            label={byColumn.includes(key) ? `"${key}" is in` : SYSTEM_LABELS[key as SystemKey]}
             value={system}
             options={system in SYSTEMS ? SYSTEMS : { ...SYSTEMS, [system]: system }}
             onChange={setSystem}

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { dayFromIso } from '../../../src/shared/days.ts'
 import { imported } from '../../support/records.ts'
 
 const HEADER = 'patient_id,date,system,code\n'
@@ -19,6 +22,48 @@ test('codes under the wrong ICD version are pointed out, and shared spellings ar
   expect(await warningsOf(eventsWith(['I509', 'E8889', '4280']))).toMatch(
     /labelled ICD9CM but spelt like ICD10CM.*: 1\./,
   )
+})
+
+const THREE = `${HEADER}1,2020-01-01,,a\n2,2020-01-01,,a\n3,2020-01-01,,a`
+
+test.each([
+  [{ 'events.csv': THREE, 'registry.csv': 'patient_id,death_date\n2,2021-01-01' }],
+  [
+    {
+      'dx.csv': 'mrn,dx_date,dx\n1,2020-01-01,I10\n2,2020-01-01,I10\n3,2020-01-01,I10',
+      'deaths.csv': 'mrn,sex,dod\n2,F,2021-01-01',
+    },
+  ],
+])('a list of deaths does not drop the survivors %#', async (files) => {
+  expect((await imported(files)).summary).toMatchObject({ patients: 3, deaths: 1 })
+})
+
+test('dates that stand for "none" are no deaths', async () => {
+  const { summary } = await imported({
+    'events.csv': THREE,
+    'patients.csv': 'patient_id,death_date\n1,9999-12-31\n2,1900-01-01\n3,0000-00-00',
+  })
+  expect([summary.deaths, summary.warnings]).toEqual([0, [expect.stringMatching(/taken to mean none: 3/)]])
+})
+
+test('a birth year stays a year among day counts', async () => {
+  const files = { 'events.csv': `${HEADER}1,43558,,a`, 'patients.csv': 'patient_id,birth_date\n1,1950' }
+  expect((await imported(files, { dateFormat: 'excel' })).records[0].birth).toBe(dayFromIso('1950-01-01'))
+})
+
+test('whatever is passed over or doubtful is named', async () => {
+  const ward = readFileSync(join(import.meta.dirname, '../../fixtures/ward.zip'))
+  const events = 'patient_id,date,code,ward\n007,2020-01-01,ICD10CM:I10;E11,a\n7,2020-01-01,ICD9PCS:14,b'
+  const { summary } = await imported({ 'events.csv': events, 'old.zip': ward, 'labs.sas7bdat': '' })
+  const expected = [
+    /lost their leading zeros/,
+    /fit neither version/,
+    /not read: ward\./,
+    /differ only by leading zeros/,
+    /not read: labs.sas7bdat, old.zip/,
+  ]
+  expect(summary.warnings).toEqual(expected.map((pattern) => expect.stringMatching(pattern)))
+  expect((await imported({ 'only.zip': ward })).summary.events).toBe(3)
 })
 
 test('only the chosen kinds of event come in, and the ledger has the rest', async () => {

@@ -44,6 +44,7 @@ function resources(to) {
     }),
     of('Encounter', 'stay', {
       class: { code: 'IMP' },
+      partOf: to('Encounter', 'not-exported'),
       priority: coded(['', 'EL']),
       period: { start: '2020-01-01T08:00:00Z', end: '2020-01-09T00:30:00+10:00' },
       diagnosis: [{ rank: 1, condition: to('Condition', 'c1') }],

@@ -23,16 +23,49 @@ test('a wide table of stays is read by its column names', async () => {
     '007 2 2020-01-19 ICD10CM:I509',
   ])
   expect(summary).toMatchObject({ format: 'mapped', patients: 2, inpatientVisits: 3, files: [{ read: 3, kept: 3 }] })
-  expect(summary.warnings).toEqual([
-    expect.stringContaining('MRN as patient id'),
-    expect.stringMatching(/spelt alike.*: 2/),
-  ])
+  expect(summary.warnings).toEqual(
+    [/MRN as patient id/, /not read: Surname/, /spelt alike.*: 2/].map((pattern) => expect.stringMatching(pattern)),
+  )
   expect([isoDate(records[0].birth), records[0].sex, records[0].events.isPrincipal(0)]).toEqual([
     '1950-02-01',
     'F',
     true,
   ])
   expect(JSON.stringify([summary, codes, records])).not.toContain('Doe')
+})
+
+test.each([
+  ['dx,dx_type', 'I10,Primary', ['ICD10CM:I10']],
+  [
+    'icd_code,icd_version,cpt_code,ndc,proc1',
+    '4019,9,99213,00093104801,3995',
+    ['CPT4:99213', 'ICD9CM:4019', 'ICD9PCS:3995', 'NDC:00093104801'],
+  ],
+  ['icd9_code,icd10_code', 'E8889,E8889', ['ICD10CM:E8889', 'ICD9CM:E8889']],
+  ['dx1,dx2', 'E876,I10', ['ICD10CM:E876', 'ICD10CM:I10']],
+  ['icd9', '4019.0', ['ICD9CM:4019']],
+])('the columns %s get their own systems', async (header, cells, expected) => {
+  const { codes } = await imported({
+    'own.csv': `mrn,visit_date,${header}\n1,2012-01-01,${cells}`,
+    'lookup.csv': 'code,description\nI10,Hypertension',
+  })
+  expect(codes.map(({ code }) => code)).toEqual(expected)
+})
+
+test.each([
+  'Patient,Visit Date,Dx\n"Smith, John",2020-01-01,I10',
+  'MRN,Visit Date,Dx,Drug\n1,2020-01-01,I10,call daughter Mary',
+  'MRN,Visit Date,Dx,Died On\n1,2020-01-01,I10,2021-01-01',
+])('a guess that might store a name or miss a death is not used unasked %#', async (table) => {
+  await expect(imported({ 'own.csv': table })).rejects.toThrow(/cannot be guessed with certainty/)
+})
+
+test('stays without ids are matched by their start', async () => {
+  const files = {
+    'adm.csv': 'mrn,admit_date,discharge_date\n1,2020-01-01,2020-01-09',
+    'dx.csv': 'mrn,admit_date,icd10\n1,2020-01-01,I10',
+  }
+  expect((await imported(files)).events).toEqual(['1 1 2020-01-09 ICD10CM:I10'])
 })
 
 const ODD = {

@@ -25,6 +25,7 @@ describe('files as people save them', () => {
       'Windows-1252': Buffer.from(CLEAN, 'latin1'),
       'a title and empty rows': `Export of 3 May, "final\n\n${CLEAN},,,\n\n`,
       'a database shell': `${CLEAN.replaceAll(',', ' | ').replace('\n', '\n-----+-----+---\n')}(3 rows)\n`,
+      'columns lined up by sqlcmd': `${CLEAN.replace(/([^,\n]*),/g, (_, cell) => cell.padEnd(12)).replace('\n', `\n${'----------- '.repeat(3)}-----\n`)}\n(3 rows affected)\n`,
       'a total': `${CLEAN}Total,,,3\n`,
       'a repeated header': CLEAN.replace('Zoë', `${HEADER}Zoë`),
       'other spellings': CLEAN.replace(HEADER, 'Patient ID,DATE,System,Code\n')
@@ -141,6 +142,9 @@ test('periods of observation that touch are joined, and gaps stay', async () => 
 test.each([
   [{ 'events.csv': 'patient_id,code\n1,a\n' }, /events\.csv, line 1: .*no "date" column.*Add or rename/],
   [{ 'events.csv': 'patient_id,date,code,code\n1,2020-01-01,a,b\n' }, /two columns/],
+  [{ 'events.csv': CLEAN + CLEAN.replaceAll(',', ';') }, /line 5: .*another separator/],
+  [{ 'events.csv': `${CLEAN}patient_id,date,code,system\n` }, /line 5: .*order of columns/],
+  [{ 'events.csv': `${HEADER}1.23457E15,2020-01-01,,a\n` }, /spreadsheet/],
   [{ 'events.csv': HEADER }, /no events/],
   [{ 'events.csv': `${HEADER}1.2E+15,2020-01-01,,a\n` }, /line 2: .*patient_id.*spreadsheet/],
   [{ 'events.csv': `${HEADER}1,2020-01-01,,a\n1,2020-01-01,,"b\n1,2020-01-01,,c\n` }, /line 3: a quoted cell/],

@@ -17,6 +17,8 @@ export type TableSpec<Column extends string = string> = {
   dates?: NoInfer<Column>[]
   /** Its reader looks through the header for further columns. */
   isWide?: boolean
+  /** Its columns vary, so those that are not read are named in a warning. */
+  namesUnread?: boolean
   /** With tabs, a quote is just a character. */
   hasBareQuotes?: boolean
   /** For a file without a header: where its columns are, judged from its first rows. */
@@ -31,12 +33,14 @@ export type Header<Column extends string = string> = {
   places: Places<Column>
   /** Required columns that are not there, by their usual spelling. */
   missing: string[]
+  /** Where each column starts, if they are lined up with spaces instead of separated. */
+  starts?: number[]
   isWide?: boolean
   ignoresQuotes?: boolean
 }
 
 /** A file's first lines, split in one of the ways that they might be. */
-type Reading = { separator: string; rows: string[][] }
+type Reading = { separator: string; starts?: number[]; rows: string[][] }
 
 const SEPARATORS = [',', '\t', ';', '|']
 const LINES_TO_SEARCH = 60
@@ -47,9 +51,21 @@ export const plainName = (cell: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '')
 
+/** A line that is not laid out in those columns, such as a count of rows, stays in one piece. */
+export function sliced(line: string, starts: number[]): string[] {
+  const isLinedUp = starts.every((start) => start === 0 || (line[start - 1] ?? ' ') === ' ')
+  return isLinedUp ? starts.map((start, at) => line.slice(start, starts[at + 1])) : [line]
+}
+
 async function readFirstLines(file: SourceFile): Promise<Reading[]> {
   if (file.grid) return [{ separator: '', rows: await file.grid.firstRows(LINES_TO_SEARCH) }]
   const lines = (await firstText(file)).split('\n', LINES_TO_SEARCH)
+  // sqlcmd and SQL*Plus line their columns up, and underline each name.
+  const rule = lines.find((line) => /^-+( +-+)+ *$/.test(line))
+  if (rule) {
+    const starts = [...rule.matchAll(/-+/g)].map(({ index }) => index)
+    return [{ separator: '\x1f', starts, rows: lines.map((line) => sliced(line, starts)) }]
+  }
   return SEPARATORS.map((delimiter) => ({
     separator: delimiter,
     rows: lines.map((line) => Papa.parse<string[]>(line, { delimiter }).data[0] ?? []),
@@ -96,7 +112,7 @@ export async function findHeader<Column extends string>(
   const columns = Object.entries({ ...spec.required, ...spec.optional }) as [Column, string[]][]
   const wanted = columns.map(([column, spellings]) => [column, spellings.map(plainName)] as const)
   let best: Omit<Header<Column>, 'missing'> = { separator: ',', firstLine: 2, cells: [], places: {} }
-  for (const { separator, rows } of await readingsOf(file)) {
+  for (const { separator, starts, rows } of await readingsOf(file)) {
     for (const [at, cells] of rows.entries()) {
       const names = cells.map(plainName)
       const found = wanted.flatMap(([column, spellings]) => {
@@ -104,7 +120,7 @@ export async function findHeader<Column extends string>(
         return place === undefined ? [] : [[column, place]]
       })
       if (found.length > Object.keys(best.places).length)
-        best = { separator, firstLine: at + 2, cells, places: Object.fromEntries(found) }
+        best = { separator, starts, firstLine: at + 2, cells, places: Object.fromEntries(found) }
     }
   }
 

@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream'
 import Papa from 'papaparse'
 import { Refusal } from '../../../shared/errors.ts'
-import type { Header } from './header.ts'
+import { type Header, sliced } from './header.ts'
 import { LIMITS, megabytes } from './limits.ts'
 import type { OnRow, SourceFile } from './source-file.ts'
 import { readText } from './text.ts'
@@ -27,7 +27,7 @@ function lineBreaks(cells: string[]): number {
 
 export async function readRows(
   file: SourceFile,
-  { separator, firstLine, places, isWide, ignoresQuotes }: Header,
+  { separator, starts, firstLine, places, isWide, ignoresQuotes }: Header,
   onRow: OnRow,
   onBytes?: (count: number) => void,
 ): Promise<void> {
@@ -52,13 +52,13 @@ export async function readRows(
       Papa.parse<string[]>(text, {
         delimiter: separator,
         newline: '\n',
-        fastMode: ignoresQuotes || undefined,
+        fastMode: ignoresQuotes || starts ? true : undefined,
         chunk({ data, errors }) {
           // An error on the unfinished row after `data` is judged when the rest of that row has come.
           const firstBad = errors.find(({ type }) => type === 'Quotes')?.row
           for (let row = 0; row < data.length; row++) {
             if (row === firstBad) throw badQuote()
-            onRow(data[row], line)
+            onRow(starts ? sliced(data[row][0], starts) : data[row], line)
             line += hasQuotes ? 1 + lineBreaks(data[row]) : 1
           }
           if (data.length > 0) unparsed = 0

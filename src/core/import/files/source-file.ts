@@ -14,7 +14,8 @@ export type SourceFile = {
   folder: string
   /** The name in lower case, without its extensions. */
   stem: string
-  type: 'table' | 'json'
+  /** One that is `unread` is only there to be named in a warning. */
+  type: 'table' | 'json' | 'unread'
   /** As `open` gives them. */
   bytes: number
   /** As they lie on the disk, which is fewer inside an archive. */

@@ -9,6 +9,7 @@ import type { SourceFile } from './source-file.ts'
 import { type ZipEntry, zipEntries } from './zip.ts'
 
 const READABLE = /\.((csv|tsv|txt|tab|psv|json|ndjson|jsonl)(\.\d+)?(\.gz)?|gz|(snappy\.|zstd\.|gz\.)?parquet|xlsx)$/i
+const UNREADABLE = /\.(xls|sas7bdat|dta|sav|rds|bz2|xz|zst|7z|rar|tar|tgz|tar\.gz)$/i
 const JSON_FILE = /\.(json|ndjson|jsonl)(\.\d+)?(\.gz)?$/i
 
 const isClutter = (name: string): boolean =>
@@ -16,7 +17,7 @@ const isClutter = (name: string): boolean =>
 
 async function sourcesOf({ path, ...entry }: ZipEntry, isOnDisk: boolean): Promise<SourceFile[]> {
   const name = basename(path)
-  if (/\.(xls|sas7bdat|dta|sav|rds)$/i.test(name))
+  if (UNREADABLE.test(name))
     throw new Refusal(`${name} is of a kind that Espalier cannot read. Save it as CSV or .xlsx.`)
   const stem = name.replace(READABLE, '').toLowerCase()
   const file: SourceFile = {
@@ -42,23 +43,27 @@ async function filesInZip(path: string, bytes: number): Promise<SourceFile[]> {
   return files
 }
 
-/** Archives inside a folder are only listed: they are often a copy of what lies beside them. */
-async function walk(path: string, depth: number, found: { files: SourceFile[]; archives: string[] }): Promise<void> {
+type Found = { files: SourceFile[]; archives: string[] }
+
+async function visitFile(path: string, bytes: number, isGiven: boolean, found: Found): Promise<void> {
+  const entry = { path, bytes, packedBytes: bytes, open: async () => createReadStream(path) }
+  const unread: SourceFile = { ...entry, name: basename(path), folder: dirname(path), stem: '', type: 'unread' }
+  if (/\.zip$/i.test(path)) {
+    // In a folder, a zip of one file is that file. A larger one is often a copy of what lies beside it.
+    const inside = await filesInZip(path, bytes)
+    if (isGiven && inside.length !== 1) found.files = found.files.concat(inside)
+    else found.files.push(inside.length === 1 ? { ...inside[0], folder: unread.folder } : unread)
+    if (!isGiven) found.archives.push(path)
+  } else if (!isGiven && UNREADABLE.test(path)) found.files.push(unread)
+  else if (isGiven || READABLE.test(path)) found.files.push(...(await sourcesOf(entry, true)))
+}
+
+async function walk(path: string, depth: number, found: Found): Promise<void> {
   try {
     const entry = await stat(path)
-    if (entry.isDirectory()) {
-      const names = depth < LIMITS.folderDepth ? (await readdir(path)).filter((name) => !isClutter(name)) : []
-      for (const name of names) await walk(join(path, name), depth + 1, found)
-    } else if (/\.zip$/i.test(path)) {
-      if (depth === 0) found.files = found.files.concat(await filesInZip(path, entry.size))
-      else found.archives.push(path)
-    } else if (entry.isFile() && (depth === 0 || READABLE.test(path))) {
-      found.files.push(
-        ...(await sourcesOf(
-          { path, bytes: entry.size, packedBytes: entry.size, open: async () => createReadStream(path) },
-          true,
-        )),
-      )
+    if (entry.isFile()) await visitFile(path, entry.size, depth === 0, found)
+    else if (entry.isDirectory() && depth < LIMITS.folderDepth) {
+      for (const name of await readdir(path)) if (!isClutter(name)) await walk(join(path, name), depth + 1, found)
     }
   } catch (error) {
     if (error instanceof Refusal) throw error
@@ -70,9 +75,10 @@ async function walk(path: string, depth: number, found: { files: SourceFile[]; a
 }
 
 export async function findSources(paths: string[]): Promise<SourceFile[]> {
-  const found = { files: [] as SourceFile[], archives: [] as string[] }
+  const found: Found = { files: [], archives: [] }
   for (const path of paths) await walk(path, 0, found)
-  if (found.files.length === 0) for (const archive of found.archives) await walk(archive, 0, found)
+  if (found.archives.length > 0 && found.files.every(({ type }) => type === 'unread'))
+    return findSources(found.archives)
   const distinct = new Map(found.files.map((file) => [join(file.folder, file.name), file]))
   return [...distinct].toSorted(([a], [b]) => compareText(a, b)).map(([, file]) => file)
 }

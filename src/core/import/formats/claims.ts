@@ -77,11 +77,12 @@ function readBeneficiary(
   row: Row<keyof typeof PATIENT | 'birth' | 'death' | 'sex' | 'months' | 'year'>,
   into: Collector,
 ): void {
-  const year = row.integer('year') ?? Number(/(?<!\d)(19|20)\d\d(?!\d)/.exec(row.fileName)?.[0])
+  const inName = new Set(row.fileName.match(/(?<!\d)(19|20)\d\d(?!\d)/g))
+  const year = row.integer('year') ?? (inName.size === 1 && Number([...inName][0]))
   if (!year)
     throw into.ledger.refusal(
       row,
-      "the year of enrolment is not given. Put it in the file's name, or in a BENE_ENROLLMT_REF_YR column.",
+      "the year of enrolment is not clear. Put it, and no other year, in the file's name, or in a BENE_ENROLLMT_REF_YR column.",
     )
   const [id, months, sex] = [row.exact('patient'), row.integer('months') ?? 12, row.text('sex')]
   if (!id) throw new SkipRow('noPatient')

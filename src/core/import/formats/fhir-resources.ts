@@ -33,6 +33,7 @@ export type Resource = {
   diagnosis?: { condition?: Reference; rank?: number }[]
   // Events
   verificationStatus?: Concept
+  doNotPerform?: boolean
   recordedDate?: string
   onsetDateTime?: string
   onsetPeriod?: Period

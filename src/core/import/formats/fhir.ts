@@ -68,6 +68,7 @@ const eventDay = (event: Resource): Day | null =>
 class FhirReader {
   readonly traits: Traits = { observationEnd: 'recorded', deathSource: 'Patient.deceasedDateTime' }
   private readonly into: Collector
+  private readonly encounters = new Set<string>()
   private readonly parents = new Map<string, string>()
   private readonly principalConditions = new Set<string>()
   private readonly medications = new Map<string, Code | undefined>()
@@ -92,6 +93,7 @@ class FhirReader {
       sex: this.into.sex(String(patient.gender ?? '')),
       death,
     })
+    if (death !== null && firstDay(patient.deceasedDateTime) === null) this.into.ledger.note('roughDeath')
     if (patient.deceasedBoolean) this.into.ledger.note('undatedDeath')
     if (hasIdentifier(patient, /synthea/)) Object.assign(this.traits, { observationEnd: 'extractEnd', synthetic: true })
     if (hasIdentifier(patient, /mimic/)) Object.assign(this.traits, MIMIC_IV_TRAITS)
@@ -101,16 +103,18 @@ class FhirReader {
   remember({ resource, idOf }: Found): void {
     if (resource.resourceType === 'Medication') this.medications.set(String(resource.id), codeOf(resource.code))
     if (resource.resourceType !== 'Encounter') return
+    this.encounters.add(String(resource.id))
     if (idOf(resource.partOf)) this.parents.set(String(resource.id), idOf(resource.partOf))
     for (const { rank, condition } of listOf(resource.diagnosis))
       if (rank === 1) this.principalConditions.add(idOf(condition))
   }
 
   readOther(place: Place, found: Found): void {
-    const { resourceType: type = '', status, verificationStatus } = found.resource
+    const { resourceType: type = '', status, verificationStatus, doNotPerform } = found.resource
     if (type === 'Medication') return
     if (type !== 'Encounter' && !Object.hasOwn(EVENT_TYPES, type)) throw new SkipRow('notAnEvent')
-    if (DID_NOT_HAPPEN.has(status ?? codeOf(verificationStatus)?.code ?? '')) throw new SkipRow('didNotHappen')
+    const states = [status, ...listOf(verificationStatus?.coding).map(({ code }) => code)]
+    if (doNotPerform || states.some((state) => DID_NOT_HAPPEN.has(String(state)))) throw new SkipRow('didNotHappen')
     if (type === 'Encounter') this.readEncounter(place, found)
     else this.readEvent(place, found, EVENT_TYPES[type])
   }
@@ -118,7 +122,8 @@ class FhirReader {
   /** An emergency visit or an intensive care stay within an admission belongs to that admission. */
   private outermost(encounter: string): string {
     let id = encounter
-    for (let depth = 0; this.parents.has(id) && depth < DEEPEST_NESTING; depth++) id = this.parents.get(id)!
+    for (let depth = 0; this.encounters.has(this.parents.get(id)!) && depth < DEEPEST_NESTING; depth++)
+      id = this.parents.get(id)!
     return id
   }
 
@@ -176,7 +181,7 @@ async function read(tables: Tables, into: Collector, documents: SourceFile[]): P
 
   await pass(
     1 / 3,
-    (json) => /"(Patient|Medication|partOf|diagnosis)"/.test(json),
+    (json) => /"(Patient|Medication|Encounter)"/.test(json),
     (place, found) => {
       if (found.resource.resourceType === 'Patient')
         tables.account(place, () => reader.readPatient(place, found.resource))

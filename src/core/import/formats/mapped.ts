@@ -1,7 +1,7 @@
 // The researcher's own tables, long or wide, read as a mapping says.
 import { knownSystem, splitCode, systemName } from '../../../shared/codes.ts'
-import type { Day } from '../../../shared/days.ts'
 import { Refusal } from '../../../shared/errors.ts'
+import type { EventKind } from '../../../shared/extract.ts'
 import {
   type CodeRole,
   MIXED_ICD,
@@ -19,9 +19,9 @@ import type { Collector } from '../collector.ts'
 import { type TableSpec, filesFitting } from '../files/header.ts'
 import type { SourceFile } from '../files/source-file.ts'
 import type { Format } from '../format.ts'
-import { icdByDate, icdBySpelling } from '../icd.ts'
+import { MixedIcd } from '../mixed-icd.ts'
 import { type Row, SkipRow } from '../row.ts'
-import { isPlanned, isPrincipal, kindOfSystem, visitKindOf } from '../vocabulary.ts'
+import { isPlanned, isPrincipal, kindOfSystem, listsDeaths, systemFor, visitKindOf } from '../vocabulary.ts'
 
 const DATE_ROLES: Role[] = ['date', 'start', 'end', 'birth', 'death', 'observationStart', 'observationEnd']
 const PERSON_ROLES: Role[] = ['birth', 'sex', 'death', 'observationStart', 'observationEnd']
@@ -29,35 +29,47 @@ const PERSON_ROLES: Role[] = ['birth', 'sex', 'death', 'observationStart', 'obse
 /** A column's key is its role; code columns, of which there may be many, add their name. */
 const keyOf = (name: string, role: Role): string => (isCodeRole(role) ? `${role} ${name}` : role)
 
-function specOf({ file, columns }: TableMapping): TableSpec {
+function specOf({ file, columns }: TableMapping, namesUnread = false): TableSpec {
   return {
     name: file,
     required: Object.fromEntries(Object.entries(columns).map(([name, role]) => [keyOf(name, role), [name]])),
     dates: DATE_ROLES,
+    namesUnread,
   }
 }
 
-const isPatientTable = (table: TableMapping): boolean => !hasCodes(table) && !hasVisits(table)
+/** Whether it decides who the patients are. A list of deaths must not: that would drop every survivor. */
+const isPatientTable = (table: TableMapping): boolean =>
+  !hasCodes(table) &&
+  !hasVisits(table) &&
+  !listsDeaths(table.file) &&
+  rolesOf(table).some((role) => role === 'birth' || role === 'sex')
 
 class TableReader {
+  readonly mixedIcd: MixedIcd
   private readonly table: TableMapping
   private readonly into: Collector
-  private readonly codeColumns: { key: string; role: CodeRole }[]
-  private readonly holds: { people: boolean; visits: boolean }
+  private readonly codeColumns: { name: string; key: string; role: CodeRole }[]
+  private readonly holds: { patients: boolean; people: boolean; visits: boolean }
   private readonly systems = new Map<string, string>()
 
   constructor(table: TableMapping, into: Collector) {
     this.table = table
     this.into = into
     this.codeColumns = Object.entries(table.columns).flatMap(([name, role]) =>
-      isCodeRole(role) ? [{ key: keyOf(name, role), role }] : [],
+      isCodeRole(role) ? [{ name, key: keyOf(name, role), role }] : [],
     )
-    this.holds = { people: rolesOf(table).some((role) => PERSON_ROLES.includes(role)), visits: hasVisits(table) }
+    this.mixedIcd = new MixedIcd(into.codes, into.ledger)
+    this.holds = {
+      patients: isPatientTable(table),
+      people: rolesOf(table).some((role) => PERSON_ROLES.includes(role)),
+      visits: hasVisits(table),
+    }
   }
 
   read(row: Row): void {
     const patient = row.exact('patient')
-    if (isPatientTable(this.table) || this.holds.people) this.readPerson(row, patient)
+    if (this.holds.people) this.readPerson(row, patient)
     const visit = this.holds.visits ? this.readVisit(row, patient) : row.exact('visit')
     if (this.codeColumns.length > 0) this.readCodes(row, patient, visit)
   }
@@ -67,15 +79,15 @@ class TableReader {
     const sex = written === codes?.male ? 'M' : written === codes?.female ? 'F' : this.into.sex(written)
     const facts = { birth: row.birthDay('birth'), sex, death: row.vitalDay('death') } as const
     const period = { start: row.vitalDay('observationStart'), end: row.vitalDay('observationEnd') }
-    if (isPatientTable(this.table)) this.into.patient(row, patient, facts, period)
+    if (this.holds.patients) this.into.patient(row, patient, facts, period)
     else this.into.describe(row, patient, facts, period)
   }
 
-  /** Returns the visit's id, which is its dates where the table has none. */
+  /** Returns the visit's id, which is its start where the table has none. */
   private readVisit(row: Row, patient: string): string {
     const [start, end, stated] = [row.day('start'), row.day('end'), row.text('visitKind')]
     if (start === null && end === null && row.text('date')) return ''
-    const id = row.exact('visit') || `${start} to ${end}`
+    const id = row.exact('visit') || (start === null ? `to ${end}` : `from ${start}`)
     const kind = stated ? visitKindOf(stated) : (this.table.visitKind ?? 'unknown')
     this.into.visit(row, {
       patient,
@@ -92,51 +104,47 @@ class TableReader {
 
   private readCodes(row: Row, patient: string, visit: string): void {
     const day = row.day('date')
-    const found = this.codeColumns.flatMap(({ key, role }) => {
-      const cell = row.exact(key)
-      const spelling = row.text('system') || this.table.systems?.[systemKey(role)] || ''
+    const found = this.codeColumns.flatMap(({ name, key, role }) => {
+      const { systems = {} } = this.table
+      const spelling =
+        (Object.hasOwn(systems, name) && systems[name]) || row.text('system') || systems[systemKey(role)] || ''
       // One cell may list several codes. Only an ICD code is sure to hold no comma of its own.
-      const codes = cell.split(/^icd/i.test(spelling) ? /[;|]|,(?!\d{1,2}$)/ : /[;|]/).map((code) => code.trim())
-      return codes.filter(Boolean).map((code) => ({ role, ...this.withSystem(row, spelling, code, role) }))
+      const codes = row.exact(key).split(/^icd/i.test(spelling) ? /[;|]|,(?!\d{1,2}$)/ : /[;|]/)
+      return codes.flatMap((code) => (code.trim() ? [{ role, ...this.withSystem(spelling, code.trim(), role) }] : []))
     })
-    const events = found.map(({ role, system, code }) => {
-      const kind = role === 'code' ? kindOfSystem(system) : (systemKey(role) as 'diagnosis' | 'procedure' | 'drug')
-      const principal = role === 'principalDiagnosis' || (kind === 'diagnosis' && isPrincipal(row.text('principal')))
-      return {
-        system,
-        code,
-        event: { patient, visit, day, kind, principal, sharesRow: found.length > 1 || this.holds.visits },
-      }
-    })
-    const wanted = events.filter(({ event }) => this.into.wants(event.kind))
+    const wanted = found.filter(({ kind }) => this.into.wants(kind))
     if (wanted.length === 0 && !this.holds.visits) throw new SkipRow(found.length === 0 ? 'noCode' : 'kindNotChosen')
-    for (const { event, system, code } of wanted)
-      this.into.event(row, event, system, code, found.length === 1 ? row.text('description') : '')
+
+    for (const { role, kind, system, code } of wanted) {
+      const principal = role === 'principalDiagnosis' || (kind === 'diagnosis' && isPrincipal(row.text('principal')))
+      const event = { patient, visit, day, kind, principal, sharesRow: found.length > 1 || this.holds.visits }
+      this.into.admit(row, event)
+      const number =
+        system === MIXED_ICD
+          ? this.mixedIcd.number(row, code, () => row.day('end') ?? day ?? row.day('start'))
+          : this.into.codes.number(system, code)
+      if (found.length === 1) this.into.codes.entitle(number, row.text('description'))
+      this.into.numberedEvent(row, event, number)
+    }
   }
 
-  private withSystem(row: Row, spelling: string, code: string, role: CodeRole): { system: string; code: string } {
+  private withSystem(
+    spelling: string,
+    code: string,
+    role: CodeRole,
+  ): { system: string; code: string; kind: EventKind } {
     if (code.includes(':') && /^\D/.test(code) && knownSystem(splitCode(code)[0]))
-      return this.withSystem(row, ...splitCode(code), role)
+      return this.withSystem(...splitCode(code), role)
     if (!this.systems.has(spelling)) this.systems.set(spelling, systemName(spelling))
-    let system = this.systems.get(spelling)!
-    if (system === MIXED_ICD)
-      system = role === 'procedure' ? (code.length === 7 ? 'ICD10PCS' : 'ICD9PCS') : this.icdOf(row, code)
-    // A version column says only 9 or 10, for procedures as for diagnoses.
-    if (role === 'procedure') system = system.replace(/^(ICD\d+)CM$/, '$1PCS')
-    return { system, code: system.startsWith('ICD') ? code.replace(',', '.') : code }
-  }
-
-  private icdOf(row: Row, code: string): string {
-    const spelt = icdBySpelling(code) ?? 'LOCAL'
-    if (spelt !== 'either') return spelt
-    const day: Day | null = row.day('end') ?? row.day('date') ?? row.day('start')
-    if (day === null)
-      throw this.into.ledger.refusal(
-        row,
-        'this code is spelt alike in ICD-9 and ICD-10, and its row has no date. Add a column that says which it is.',
-      )
-    this.into.ledger.note('icdByDate')
-    return `ICD${icdByDate(day)}CM`
+    const stated = this.systems.get(spelling)!
+    const kind = role === 'code' ? kindOfSystem(stated) : (systemKey(role) as EventKind)
+    const system =
+      stated === MIXED_ICD && kind === 'procedure'
+        ? code.length === 7
+          ? 'ICD10PCS'
+          : 'ICD9PCS'
+        : systemFor(kind, stated)
+    return { system, kind, code: system.startsWith('ICD') ? code.replace(',', '.') : code }
   }
 }
 
@@ -152,7 +160,7 @@ async function filesOf(table: TableMapping, { tables }: Mapping, files: SourceFi
   )
 }
 
-export async function mappedFormat(mapping: Mapping, files: SourceFile[]): Promise<Format> {
+export async function mappedFormat(mapping: Mapping, files: SourceFile[], isGuess = false): Promise<Format> {
   const problems = mappingProblems(mapping)
   if (problems.length > 0) throw new Refusal(`The mapping cannot be used. ${problems.join(' ')}`)
   const used = mapping.tables.filter((table) => rolesOf(table).length > 0)
@@ -162,7 +170,7 @@ export async function mappedFormat(mapping: Mapping, files: SourceFile[]): Promi
   for (const table of used.toSorted((a, b) => rolesOf(b).length - rolesOf(a).length)) {
     const own = (await filesOf(table, mapping, files)).filter((file) => !taken.has(file))
     for (const file of own) taken.add(file)
-    parts.set(specOf(table), { table, files: own })
+    parts.set(specOf(table, isGuess), { table, files: own })
   }
   return {
     name: 'mapped',
@@ -179,6 +187,7 @@ export async function mappedFormat(mapping: Mapping, files: SourceFile[]): Promi
       )) {
         const reader = new TableReader(table, into)
         await tables.read(spec, (row) => reader.read(row))
+        reader.mixedIcd.settle()
       }
       return { observationEnd: 'recorded', deathSource: 'the column marked as the death date' }
     },

@@ -7,54 +7,70 @@ import type { SourceFile } from '../files/source-file.ts'
 import { filesNamed } from '../files/sources.ts'
 import { type Format, type Traits, table } from '../format.ts'
 import type { Tables } from '../tables.ts'
-import { isPlanned, isPrincipal, kindOfSystem, visitKindOf } from '../vocabulary.ts'
+import { isPlanned, isPrincipal, kindOfSystem, listsDeaths, systemFor, visitKindOf } from '../vocabulary.ts'
 
 const PATIENT = ['patient_id', 'patient', 'person_id', 'subject_id']
+const DEATH = ['death_date', 'date_of_death', 'dod', 'death_dt']
 const VISIT = ['visit_id', 'encounter_id', 'visit']
 
 const events = table({
   name: 'events',
   required: { patient: PATIENT, date: ['date', 'event_date'], code: ['code'] },
   optional: {
-    system: ['system', 'code_system'],
+    system: ['system', 'code_system', 'coding_system', 'icd_version', 'vocabulary'],
     visit: VISIT,
     description: ['description'],
     kind: ['kind'],
     principal: ['principal'],
   },
   dates: ['date'],
+  namesUnread: true,
 })
 
 const patients = table({
   name: 'patients',
   required: { patient: PATIENT },
   optional: {
-    birth: ['birth_date', 'date_of_birth', 'dob', 'birth_year', 'year_of_birth'],
+    birth: ['birth_date', 'date_of_birth', 'dob', 'birth_dt', 'birth_year', 'year_of_birth'],
     sex: ['sex', 'gender'],
-    death: ['death_date', 'date_of_death', 'dod'],
+    death: DEATH,
     start: ['observation_start', 'observation_start_date'],
     end: ['observation_end', 'observation_end_date'],
   },
   dates: ['birth', 'death', 'start', 'end'],
+  namesUnread: true,
 })
 
 const visits = table({
   name: 'visits',
-  required: { patient: PATIENT, visit: VISIT, start: ['start', 'start_date'] },
-  optional: { end: ['end', 'end_date'], kind: ['kind', 'visit_type'], planned: ['planned'] },
+  required: { patient: PATIENT, visit: VISIT, start: ['start', 'start_date', 'admit_date'] },
+  optional: {
+    end: ['end', 'end_date', 'discharge_date'],
+    kind: ['kind', 'visit_type', 'visit_kind', 'type', 'class'],
+    planned: ['planned'],
+  },
   dates: ['start', 'end'],
+  namesUnread: true,
 })
+
+/** It adds to the patients, and never decides who they are: that would drop every survivor. */
+const deaths = table({ name: 'deaths', required: { patient: PATIENT, death: [...DEATH, 'date'] }, dates: ['death'] })
+
+const TABLES: TableSpec[] = [patients, deaths, visits, events]
 
 async function tableOf(file: SourceFile): Promise<TableSpec | undefined> {
   if (await fits(file, events)) return events
   if (await fits(file, visits)) return visits
   const { missing, places } = await findHeader(file, patients)
-  return missing.length === 0 && (places.birth ?? places.death) !== undefined ? patients : undefined
+  if (missing.length > 0) return undefined
+  if (places.death !== undefined && (listsDeaths(file.name) || (places.birth ?? places.sex) === undefined))
+    return deaths
+  return places.birth === undefined ? undefined : patients
 }
 
 /** A file with another name is taken by its columns, where those leave no doubt. */
 async function locate(spec: TableSpec, files: SourceFile[]): Promise<SourceFile[]> {
-  const named = new Set([events, patients, visits].flatMap(({ name }) => filesNamed(files, name)))
+  const named = new Set(TABLES.flatMap(({ name }) => filesNamed(files, name)))
   const found: SourceFile[] = []
   for (const file of files)
     if (file.type === 'table' && !named.has(file) && (await tableOf(file)) === spec) found.push(file)
@@ -67,6 +83,8 @@ async function read(tables: Tables, into: Collector): Promise<Traits> {
     const facts = { birth: row.birthDay('birth'), sex: into.sex(row.text('sex')), death: row.vitalDay('death') }
     into.patient(row, row.exact('patient'), facts, { start: row.vitalDay('start'), end: row.vitalDay('end') })
   })
+
+  await tables.read(deaths, (row) => void into.describe(row, row.exact('patient'), { death: row.vitalDay('death') }))
 
   await tables.read(visits, (row) => {
     const [kind, planned] = [visitKindOf(row.text('kind')), isPlanned(row.text('planned'))]
@@ -98,7 +116,7 @@ async function read(tables: Tables, into: Collector): Promise<Traits> {
     const kind = stated && EVENT_KINDS.includes(stated) ? stated : latest.kind
     const principal = row.has('principal') && isPrincipal(row.text('principal'))
     const event = { patient: row.exact('patient'), visit: row.exact('visit'), day: row.day('date'), kind, principal }
-    into.event(row, event, latest.system, code, row.text('description'))
+    into.event(row, event, systemFor(kind, latest.system), code, row.text('description'))
   })
   return { observationEnd: 'recorded', deathSource: "the patient table's death dates" }
 }
@@ -106,7 +124,7 @@ async function read(tables: Tables, into: Collector): Promise<Traits> {
 export const plain: Format = {
   name: 'plain',
   recognises: async (files) => filesNamed(files, events.name).length > 0,
-  tables: [patients, visits, events],
+  tables: TABLES,
   essential: [events],
   locate,
   read,
