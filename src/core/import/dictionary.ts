@@ -23,7 +23,7 @@ const TITLES = table({
 
 /** An order file's number, code, billable flag, 60 characters of short title, and long title. */
 const ORDER_LINE = /^\d{5} (\w{3,7}) +[01] .{60} (.+)$/
-const LIST_LINE = /^([A-Z]?\d[\w.]{1,6}) +(.*[a-z].*)$/i
+const LIST_LINE = /^([A-Z]?\d[\w.]{1,6})\s+(.*[a-z].*)$/i
 const MOSTLY = 0.9
 
 async function titlesIn(file: SourceFile): Promise<Title[]> {
