@@ -36,7 +36,7 @@ export class ExtractWriter implements Disposable {
   }
 
   add({ id, birth, sex, death, observation, visits, events, sources }: PatientRecord): void {
-    const periods = JSON.stringify(observation.map(({ start, end }) => [start, end]))
+    const periods = `[${observation.map(({ start, end }) => `[${start},${end}]`).join()}]`
     const sourceCodes = sources.length > 0 ? toBlob(sources.packed) : null
     this.insertPatient.run(id, birth, sex, death, periods, toBlob(visits.packed), toBlob(events.packed), sourceCodes)
   }

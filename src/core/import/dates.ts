@@ -42,21 +42,29 @@ export class UnsettledDates extends Error {}
 
 const REMEMBERED = 200_000
 
+/** The digits of YYYY-MM-DD as one number; NaN for any other text. A number is much quicker to look up. */
+function isoDigits(text: string): number {
+  if (text.length !== 10 || text[4] !== '-' || text[7] !== '-') return NaN
+  let digits = 0
+  for (let at = 0; at < 10; at += at === 3 || at === 6 ? 2 : 1) {
+    const digit = text.charCodeAt(at) - 48
+    if (digit < 0 || digit > 9) return NaN
+    digits = 10 * digits + digit
+  }
+  return digits
+}
+
 export function dateReader(format?: DateFormat): (text: string) => Day | undefined {
-  const known = new Map<string, Day | undefined>()
-  const latest = { text: '', day: 0 }
+  const known = new Map<string | number, Day | undefined>()
   return (text) => {
-    if (text === latest.text) return latest.day
-    let day = known.get(text)
-    if (day !== undefined) {
-      latest.text = text
-      return (latest.day = day)
-    }
+    const key = isoDigits(text) || text
+    let day = known.get(key)
+    if (day !== undefined) return day
     const could = readings(text)
     if (!format && (could.dmy ?? could.mdy) !== undefined) throw new UnsettledDates()
     day = could.any ?? (format && could[format])
     // Timestamps rarely repeat, and are not worth remembering.
-    if (text.length <= 12 && known.size < REMEMBERED) known.set(text, day)
+    if (text.length <= 12 && known.size < REMEMBERED) known.set(key, day)
     return day
   }
 }

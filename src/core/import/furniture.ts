@@ -5,7 +5,7 @@ export const isBlank = (cell: string): boolean => cell.trim() === ''
 
 const FOOTER = /^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*|Completion time: .*)$/i
 
-const TOTAL = /^ ?(grand )?totals?:? ?$/i
+const TOTAL = /^ ?(grand )?totals?:?$/i
 
 /** Totals, rules and row counts from database shells, and the header again where files were joined. */
 export function furnitureTest({ cells: names, places }: Header): (cells: string[]) => boolean {
@@ -13,7 +13,7 @@ export function furnitureTest({ cells: names, places }: Header): (cells: string[
   const [tellingName, plainNames] = [plainName(names[telling]), new Set(names.map(plainName).filter(Boolean))]
   return (cells) => {
     if (cells.length === 1) return names.length > 1 || FOOTER.test(cells[0].trim())
-    if (cells[0].length <= 13 && TOTAL.test(cells[0])) return true
+    if (cells[0].charCodeAt(cells[0].length - 1) > 57 && TOTAL.test(cells[0])) return true
     // Nearly every real row has a digit at the end of its first known cell, and no header, rule or footer has.
     const cell = cells[telling] ?? ''
     const last = cell.charCodeAt(cell.length - 1)

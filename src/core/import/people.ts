@@ -63,18 +63,12 @@ export class People {
   /** Fills in what was not known. */
   learn(patient: number, { birth = null, sex, death = null }: PersonFacts): 'new' | 'known' | 'conflict' {
     const row = this.row(patient)
-    let result: 'new' | 'known' = 'known'
-    for (const [field, value] of [
-      [BIRTH, birth],
-      [SEX, sex ? sex.charCodeAt(0) : null],
-      [DEATH, death],
-    ] as const) {
-      if (value === null || value === row[field]) continue
-      if (row[field] !== NO_DAY) return 'conflict'
-      row[field] = value
-      result = 'new'
-    }
-    return result
+    const given = [stored(birth), sex ? sex.charCodeAt(0) : NO_DAY, stored(death)]
+    if (given.some((value, field) => value !== NO_DAY && row[field] !== NO_DAY && value !== row[field]))
+      return 'conflict'
+    const isNew = given.some((value, field) => value !== NO_DAY && row[field] === NO_DAY)
+    given.forEach((value, field) => value !== NO_DAY && (row[field] = value))
+    return isNew ? 'new' : 'known'
   }
 
   /** Whether the period is new. */

@@ -1,12 +1,15 @@
 // The numbers behind an extract's charts.
 import { splitCode } from '../../shared/codes.ts'
-import { isoDate } from '../../shared/days.ts'
+import { dayFromIso, isoDate } from '../../shared/days.ts'
 import type { Profile } from '../../shared/extract.ts'
 import { sum } from '../arrays.ts'
 import { type CodeEntry, type Events, type PatientRecord, eventKind } from '../record.ts'
 
 const RARE_BELOW = 30
 const TAIL_POINTS = 60
+/** Every day that a four-digit year can name. */
+const FIRST_DAY = dayFromIso('0001-01-01')
+const DAYS = dayFromIso('9999-12-31') - FIRST_DAY + 1
 
 function count<Key>(counts: Map<Key, number>, key: Key, more = 1): void {
   counts.set(key, (counts.get(key) ?? 0) + more)
@@ -17,7 +20,7 @@ export class Profiler {
   private readonly eventsByCode: Int32Array
   private readonly lastPatientByCode: Int32Array
   private readonly eventsByFlags = new Int32Array(32)
-  private readonly eventsByDay = new Map<number, number>()
+  private readonly eventsByDay = new Int32Array(DAYS)
   /** Band 0 is no events; band n is from 2^(n − 1). */
   private readonly patientsByBand: number[] = []
   private patients = 0
@@ -33,12 +36,10 @@ export class Profiler {
     this.patients++
     const band = 32 - Math.clz32(events.length)
     this.patientsByBand[band] = (this.patientsByBand[band] ?? 0) + 1
-    for (let event = 0, sameDay = 1; event < events.length; event++, sameDay++) {
+    for (let event = 0; event < events.length; event++) {
       this.eventsByCode[events.code(event)]++
       this.eventsByFlags[events.flags(event)]++
-      if (event + 1 < events.length && events.day(event + 1) === events.day(event)) continue
-      count(this.eventsByDay, events.day(event), sameDay)
-      sameDay = 0
+      this.eventsByDay[events.day(event) - FIRST_DAY]++
     }
     this.countPatient(events)
     this.countPatient(sources)
@@ -61,7 +62,9 @@ export class Profiler {
     }))
     const [byKind, byYear] = [new Map<string, number>(), new Map<number, number>()]
     this.eventsByFlags.forEach((events, flags) => events > 0 && count(byKind, eventKind(flags), events))
-    this.eventsByDay.forEach((events, day) => count(byYear, Number(isoDate(day).slice(0, 4)), events))
+    this.eventsByDay.forEach(
+      (events, day) => events > 0 && count(byYear, Number(isoDate(FIRST_DAY + day).slice(0, 4)), events),
+    )
 
     const common = used.map((key) => this.codes[key].patients).toSorted((a, b) => b - a)
     const ranks = new Set(

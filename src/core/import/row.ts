@@ -33,6 +33,12 @@ const MISSING = new Set([
 ])
 const SCIENTIFIC = /^-?\d(E\+|[.,]\d+E\+?)\d+$/i
 
+/** Asked of every id, so the pattern is tried only where a mark or an E follows the first digit. */
+function isRounded(text: string): boolean {
+  const second = text.charCodeAt(text.startsWith('-') ? 2 : 1)
+  return !(second >= 48 && second <= 57) && SCIENTIFIC.test(text)
+}
+
 export function cleanCell(cell = ''): string {
   // Most cells end in a digit and start without padding, and need no work.
   const [first, last] = [cell.charCodeAt(0), cell.charCodeAt(cell.length - 1)]
@@ -99,7 +105,7 @@ export class Row<Column extends string = string> implements Place {
   /** An id or a code, whose every digit counts. */
   exact(column: Cell<Column>): string {
     const text = this.text(column)
-    if (text.length > 3 && SCIENTIFIC.test(text)) {
+    if (isRounded(text)) {
       throw this.refusal(
         column,
         'was rounded by a spreadsheet (as in 1.2E+15). Export the file again with that column as text.',

@@ -124,7 +124,7 @@ export class Tables {
         ledger.remark(`Columns of ${file.name} that were not read: ${unread.map((name) => name.trim()).join(', ')}.`)
     }
     const onCells = (cells: string[], line: number): void => {
-      if (cells.every(isBlank)) return
+      if (isBlank(cells[0]) && cells.every(isBlank)) return
       row.cells = cells
       row.line = line
       this.account(row, take)
