@@ -41,6 +41,10 @@ export function splitCode(code: string): [system: string, value: string] {
   return [code.slice(0, colon), code.slice(colon + 1)]
 }
 
+/** Whether a cell is a whole code such as `ICD10CM:I10`, and not a local one that happens to hold a colon. */
+export const namesItsSystem = (cell: string): boolean =>
+  cell.includes(':') && /^\D/.test(cell) && knownSystem(splitCode(cell)[0]) !== undefined
+
 /** The code without its system, with the dot that clinicians expect. */
 export function displayCode(code: string): string {
   if (!code.includes(':')) return code

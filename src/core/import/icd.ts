@@ -12,6 +12,8 @@ export function icdBySpelling(code: string): 'ICD9CM' | 'ICD10CM' | 'either' | u
   return could9 && could10 ? 'either' : could9 ? 'ICD9CM' : could10 ? 'ICD10CM' : undefined
 }
 
+export const icdProcedureSystem = (code: string): string => (code.length === 7 ? 'ICD10PCS' : 'ICD9PCS')
+
 /** When the United States changed over. */
 const ICD10_FROM = dayFromIso('2015-10-01')
 export const icdByDate = (day: Day): 9 | 10 => (day < ICD10_FROM ? 9 : 10)

@@ -4,7 +4,7 @@ import type { EventKind } from '../../../shared/extract.ts'
 import type { Collector } from '../collector.ts'
 import { type Header, filesFitting, plainName } from '../files/header.ts'
 import { type Format, type Traits, table } from '../format.ts'
-import { icdByDate, icdBySpelling } from '../icd.ts'
+import { icdByDate, icdBySpelling, icdProcedureSystem } from '../icd.ts'
 import { type Row, SkipRow } from '../row.ts'
 import type { Tables } from '../tables.ts'
 
@@ -68,7 +68,7 @@ function codeColumns(header: Header<'patient'>, into: Collector): CodeColumn[] {
 
 function systemOf({ kind, system }: CodeColumn, code: string, day: Day): string {
   if (system) return system
-  if (kind === 'procedure') return code.length === 7 ? 'ICD10PCS' : 'ICD9PCS'
+  if (kind === 'procedure') return icdProcedureSystem(code)
   const spelt = icdBySpelling(code)
   return spelt && spelt !== 'either' ? spelt : `ICD${icdByDate(day)}CM`
 }

@@ -1,5 +1,5 @@
 // The researcher's own tables, long or wide, read as a mapping says.
-import { knownSystem, splitCode, systemName } from '../../../shared/codes.ts'
+import { namesItsSystem, splitCode, systemName } from '../../../shared/codes.ts'
 import { Refusal } from '../../../shared/errors.ts'
 import type { EventKind } from '../../../shared/extract.ts'
 import {
@@ -19,6 +19,7 @@ import type { Collector } from '../collector.ts'
 import { type TableSpec, filesFitting } from '../files/header.ts'
 import type { SourceFile } from '../files/source-file.ts'
 import type { Format } from '../format.ts'
+import { icdProcedureSystem } from '../icd.ts'
 import { MixedIcd } from '../mixed-icd.ts'
 import { type Row, SkipRow } from '../row.ts'
 import { isPlanned, isPrincipal, kindOfSystem, listsDeaths, systemFor, visitKindOf } from '../vocabulary.ts'
@@ -133,17 +134,11 @@ class TableReader {
     code: string,
     role: CodeRole,
   ): { system: string; code: string; kind: EventKind } {
-    if (code.includes(':') && /^\D/.test(code) && knownSystem(splitCode(code)[0]))
-      return this.withSystem(...splitCode(code), role)
+    if (namesItsSystem(code)) return this.withSystem(...splitCode(code), role)
     if (!this.systems.has(spelling)) this.systems.set(spelling, systemName(spelling))
     const stated = this.systems.get(spelling)!
     const kind = role === 'code' ? kindOfSystem(stated) : (systemKey(role) as EventKind)
-    const system =
-      stated === MIXED_ICD && kind === 'procedure'
-        ? code.length === 7
-          ? 'ICD10PCS'
-          : 'ICD9PCS'
-        : systemFor(kind, stated)
+    const system = stated === MIXED_ICD && kind === 'procedure' ? icdProcedureSystem(code) : systemFor(kind, stated)
     return { system, kind, code: system.startsWith('ICD') ? code.replace(',', '.') : code }
   }
 }

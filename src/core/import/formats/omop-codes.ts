@@ -36,7 +36,7 @@ export class OmopCodes {
     const key = `${kind} ${concept} ${value}`
     let number = this.sources.get(key)
     if (number === undefined) {
-      this.sources.set(Buffer.from(key).toString(), (number = this.book.reserve()))
+      this.sources.set(detached(key), (number = this.book.reserve()))
       this.book.spell(number, value ? likelySystem(kind, value, concept) : 'OMOP', value || concept)
       if (Number(concept) !== 0)
         this.sourcesByConcept.set(detached(concept), [...(this.sourcesByConcept.get(concept) ?? []), number])

@@ -1,5 +1,5 @@
 // Espalier's own format: events.csv, with patients.csv and visits.csv if there are any.
-import { knownSystem, splitCode, systemName } from '../../../shared/codes.ts'
+import { namesItsSystem, splitCode, systemName } from '../../../shared/codes.ts'
 import { EVENT_KINDS, type EventKind } from '../../../shared/extract.ts'
 import type { Collector } from '../collector.ts'
 import { type TableSpec, filesFitting, findHeader, fits } from '../files/header.ts'
@@ -103,7 +103,7 @@ async function read(tables: Tables, into: Collector): Promise<Traits> {
   const systems = new Map([[latest.spelling, latest]])
   await tables.read(events, (row) => {
     let [spelling, code] = [row.text('system'), row.exact('code')]
-    if (code.includes(':') && /^\D/.test(code) && knownSystem(splitCode(code)[0])) [spelling, code] = splitCode(code)
+    if (namesItsSystem(code)) [spelling, code] = splitCode(code)
     if (spelling !== latest.spelling) {
       latest = systems.get(spelling) ?? {
         spelling,
