@@ -1,4 +1,5 @@
 // What every command starts from: the open workspace, and a place to show progress.
+import type { Command } from 'commander'
 import type { Programs } from '../service/remote.ts'
 import { type Listener, Service } from '../service/service.ts'
 import { defaultWorkspace } from '../service/workspace.ts'
@@ -8,6 +9,13 @@ import { ProgressDisplay } from './output.ts'
 
 export type CommonOptions = { workspace?: string; json?: boolean }
 export type Context = { service: Service; json: boolean; progress: ProgressDisplay }
+
+/** `action` gets the command's arguments, then its options. */
+export type AddCommand = <Rest extends unknown[]>(
+  usage: string,
+  description: string,
+  action: (context: Context, ...rest: Rest) => unknown,
+) => Command
 
 export async function inWorkspace(
   programs: Programs,

@@ -1,5 +1,6 @@
 // The commands that bring extracts in and look after them.
 import { writeFileSync } from 'node:fs'
+import { Option } from 'commander'
 import { type ExtractTable, suggestedName } from '../service/extracts.ts'
 import { jsonText, readMapping } from '../service/json-files.ts'
 import { Refusal, errorCode } from '../shared/errors.ts'
@@ -12,9 +13,9 @@ import {
   FORMAT_TITLES,
   skippedByReason,
 } from '../shared/extract.ts'
-import type { DateFormat } from '../shared/mapping.ts'
+import { DATE_FORMATS, type DateFormat } from '../shared/mapping.ts'
 import { counted, grouped } from '../shared/words.ts'
-import { type Context, cancellable } from './context.ts'
+import { type AddCommand, type Context, cancellable } from './context.ts'
 import { columns, print, printTable, warn } from './output.ts'
 
 type ImportFlags = { name?: string; dateFormat?: DateFormat; kinds?: string; map?: string; saveMap?: string }
@@ -60,7 +61,7 @@ async function saveGuess({ service, json }: Context, paths: string[], file: stri
   print(json, mapping, [`Wrote a first guess to ${file}. Check it, then import with --map ${file}.`])
 }
 
-export async function importCommand(context: Context, paths: string[], flags: ImportFlags): Promise<void> {
+async function importCommand(context: Context, paths: string[], flags: ImportFlags): Promise<void> {
   if (flags.saveMap) return saveGuess(context, paths, flags.saveMap)
   const { service, json, progress } = context
   const name = flags.name ?? suggestedName(paths)
@@ -82,7 +83,7 @@ export async function importCommand(context: Context, paths: string[], flags: Im
   ])
 }
 
-export function listCommand(context: Context): void {
+function listCommand(context: Context): void {
   const extracts = current(context).map(({ name, importedAt, summary }) => ({
     name,
     format: summary.format,
@@ -105,7 +106,7 @@ export function listCommand(context: Context): void {
   )
 }
 
-export function profileCommand({ service, json }: Context, name: string): void {
+function profileCommand({ service, json }: Context, name: string): void {
   const { summary, importedAt } = service.extracts.named(name)
   const systems = summary.profile.systems.map(({ system, codes, events }) => [system, grouped(codes), grouped(events)])
   print(json, { name, importedAt, ...summary }, [
@@ -116,24 +117,24 @@ export function profileCommand({ service, json }: Context, name: string): void {
   ])
 }
 
-export const tableCommand =
+const tableCommand =
   (which: ExtractTable) =>
   ({ service }: Context, name: string): Promise<void> =>
     printTable(service.extracts.table(which, name))
 
-export function renameCommand({ service, json }: Context, from: string, name: string): void {
+function renameCommand({ service, json }: Context, from: string, name: string): void {
   service.extracts.rename(from, name)
   print(json, { name }, [`Renamed "${from}" to "${name}". Study files that name it need the new name.`])
 }
 
-export async function deleteCommand({ service, json }: Context, name: string): Promise<void> {
+async function deleteCommand({ service, json }: Context, name: string): Promise<void> {
   const runs = await service.extracts.delete(name)
   const kept =
     runs.length > 0 ? ` These runs derive from it, and keep their models and predictions: ${runs.join(', ')}.` : ''
   print(json, { name, runs }, [`Deleted the records of "${name}".${kept}`])
 }
 
-export async function dictionaryCommand(
+async function dictionaryCommand(
   { service, json }: Context,
   paths: string[],
   { system }: { system?: string },
@@ -149,5 +150,26 @@ export async function dictionaryCommand(
     dictionaries.map(
       ({ name, titles, systems }) => `Added ${counted(titles, 'title')} (${systems.join(', ')}) from ${name}.`,
     ),
+  )
+}
+
+export function addExtractCommands(command: AddCommand): void {
+  command('import <paths...>', 'import a folder, a zip archive or files; the format is detected', importCommand)
+    .option('--name <name>', "the extract's name (default: the path's base name)")
+    .addOption(new Option('--date-format <format>', 'how to read dates that could mean two days').choices(DATE_FORMATS))
+    .option('--kinds <list>', `the kinds of event to bring in, from ${EVENT_KINDS.join(',')}`)
+    .option('--map <file>', 'read your own tables as this mapping says')
+    .option('--save-map <file>', 'write a first guess at a mapping, and import nothing')
+  command('extracts', 'list the extracts', listCommand)
+  command('profile <name>', 'show what an extract holds, and what a study must know about it', profileCommand)
+  command('patients <name>', "print an extract's patients as CSV", tableCommand('patients'))
+  command('events <name>', "print an extract's events as CSV", tableCommand('events'))
+  command('codes <name>', "print an extract's codes and titles as CSV", tableCommand('codes'))
+  command('ledger <name>', "print what became of each file's rows as CSV", tableCommand('ledger'))
+  command('rename <name> <new-name>', 'rename an extract', renameCommand)
+  command('delete <name>', "delete an extract's records; its runs keep their models and predictions", deleteCommand)
+  command('dictionary <files...>', 'add code titles, for every extract that lacks them', dictionaryCommand).option(
+    '--system <system>',
+    "the codes' system, if the files do not show it",
   )
 }

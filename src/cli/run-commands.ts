@@ -1,11 +1,11 @@
-// run, runs, predict, sample and doctor: the commands that involve the engine.
+// run, runs, predict and sample: training, and what it gives.
 import type { Score } from '../core/survival/score.ts'
 import { readStudy } from '../service/json-files.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
 import { counted, percent, span } from '../shared/words.ts'
-import { type Context, cancellable } from './context.ts'
+import { type AddCommand, type Context, cancellable } from './context.ts'
 import { columns, print, printTable, tell, warn } from './output.ts'
 
 async function finish({ service, progress }: Context, id: string): Promise<Run> {
@@ -44,17 +44,13 @@ function printRun(json: boolean, { id, result }: Run, more: string[] = []): void
   ])
 }
 
-export async function runCommand(
-  context: Context,
-  path: string | undefined,
-  { resume }: { resume?: string },
-): Promise<void> {
+async function runCommand(context: Context, path: string | undefined, { resume }: { resume?: string }): Promise<void> {
   if ((path === undefined) === (resume === undefined)) throw new Refusal('Give either a study file or --resume RUN.')
   if (resume !== undefined) context.service.runs.resume(resume)
   printRun(context.json, await finish(context, resume ?? (await context.service.startRun(readStudy(path!)))))
 }
 
-export async function sampleCommand(context: Context): Promise<void> {
+async function sampleCommand(context: Context): Promise<void> {
   const { service } = context
   tell('The sample is synthetic: Espalier simulates its patients, and nothing here is a clinical finding.')
   const { id, study } = await cancellable(service.addSample(), () => service.extracts.cancel())
@@ -84,7 +80,7 @@ export async function sampleCommand(context: Context): Promise<void> {
   ])
 }
 
-export function runsCommand({ service, json }: Context): void {
+function runsCommand({ service, json }: Context): void {
   const runs = service.runs.list().map(({ id, name, state }) => ({ run: id, name, state }))
   const lines = runs.map(({ run, name, state }) => `${run.padEnd(9)} ${state.padEnd(12)} ${name}`)
   print(
@@ -94,7 +90,7 @@ export function runsCommand({ service, json }: Context): void {
   )
 }
 
-export async function predictCommand(
+async function predictCommand(
   { service }: Context,
   run: string,
   options: { extract?: string; patient?: string },
@@ -104,12 +100,14 @@ export async function predictCommand(
   await printTable(table)
 }
 
-export async function doctorCommand({ service, json }: Context): Promise<void> {
-  const found = await service.describeEngine()
-  print(json, found, [
-    `Backend: ${found.backend}`,
-    `TensorFlow: ${found.tensorflow}`,
-    `Device: ${found.device}`,
-    found.advice,
-  ])
+export function addRunCommands(command: AddCommand): void {
+  command('run [study]', 'pretrain, fit hazards and evaluate', runCommand).option(
+    '--resume <run>',
+    'carry on from the last checkpoint',
+  )
+  command('runs', 'list the runs', runsCommand)
+  command('predict <run>', "print each cohort member's curve as CSV", predictCommand)
+    .option('--extract <name>', 'apply the run to another extract')
+    .option('--patient <id>', 'only this patient')
+  command('sample', 'simulate a synthetic extract, and run the sample study on it', sampleCommand)
 }

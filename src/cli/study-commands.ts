@@ -1,14 +1,10 @@
 // cohort and sequence: what a study makes of an extract, before any model.
 import { readStudy } from '../service/json-files.ts'
 import { counted, grouped } from '../shared/words.ts'
-import type { Context } from './context.ts'
+import type { AddCommand, Context } from './context.ts'
 import { columns, print, printTable, warn } from './output.ts'
 
-export async function cohortCommand(
-  { service, json }: Context,
-  path: string,
-  options: { members?: boolean },
-): Promise<void> {
+async function cohortCommand({ service, json }: Context, path: string, options: { members?: boolean }): Promise<void> {
   const study = readStudy(path)
   if (options.members) {
     const { rows, warnings } = await service.members(study)
@@ -26,11 +22,7 @@ export async function cohortCommand(
   ])
 }
 
-export async function sequenceCommand(
-  { service, json }: Context,
-  path: string,
-  options: { patient: string },
-): Promise<void> {
+async function sequenceCommand({ service, json }: Context, path: string, options: { patient: string }): Promise<void> {
   const sequence = await service.patientSequence(readStudy(path), options.patient)
   const { tokens, visitIds, ages, positions, mask, droppedVisits, asOf } = sequence
   warn(sequence.warnings)
@@ -42,4 +34,15 @@ export async function sequenceCommand(
       ...real.map((at) => [tokens[at], `${visitIds[at]}`, `${ages[at] ?? '?'}`, `${positions[at]}`]),
     ]),
   ])
+}
+
+export function addStudyCommands(command: AddCommand): void {
+  command('cohort <study>', "count a study's cohort, rule by rule", cohortCommand).option(
+    '--members',
+    'print the members as CSV',
+  )
+  command('sequence <study>', 'show what the model sees of one patient', sequenceCommand).requiredOption(
+    '--patient <id>',
+    'the patient',
+  )
 }

@@ -29,7 +29,7 @@ export type ModelCard = {
 }
 
 export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: number[]): ModelCard {
-  const { width, layers, heads, unusedTokens, timeEmbeddings } = PRESETS[study.model.preset]
+  const { width, layers, heads, unusedTokens } = PRESETS[study.model.preset]
   const encoder = {
     vocabularySize: FIRST_CODE + vocabulary.codes.length + unusedTokens,
     width,
@@ -38,7 +38,7 @@ export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: 
     feedForward: 4 * width,
     maxPositions: study.sequence.maxTokens,
     maxVisits: study.sequence.maxTokens,
-    embeddings: { age: timeEmbeddings, visit: true, position: true, time: timeEmbeddings },
+    embeddings: study.model.embeddings,
   }
   return { format: 1, architecture: 'flat', encoder, vocabulary, intervals }
 }

@@ -2,78 +2,31 @@
 import { isAbsolute } from 'node:path'
 import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from 'electron'
 import { z } from 'zod'
-import { csvChunks, spreadsheetLine } from '../core/csv.ts'
-import { jsonText, readMapping } from '../service/json-files.ts'
 import type { Service } from '../service/service.ts'
 import { CALL_ARGUMENTS, type CallName, type Calls } from '../shared/calls.ts'
 import { Refusal, attempt } from '../shared/errors.ts'
-import { parseStudy } from '../shared/study.ts'
+import { auditCalls } from './calls/audit.ts'
+import { designCalls } from './calls/design.ts'
+import { engineCalls } from './calls/engine.ts'
+import { evaluationCalls } from './calls/evaluation.ts'
+import { importCalls } from './calls/import.ts'
+import { patientsCalls } from './calls/patients.ts'
+import { trainingCalls } from './calls/training.ts'
+import { workspaceCalls } from './calls/workspace.ts'
 import { Dialogs } from './dialogs.ts'
 import { isOurs } from './offline.ts'
 
 function callsOf(service: Service, dialogs: Dialogs): Calls {
+  const shell = { service, dialogs }
   return {
-    'workspace.overview': () => service.overview(),
-    'engine.describe': () => service.describeEngine(),
-
-    async 'import.choose'({ kind }) {
-      const paths = await dialogs.open(
-        kind === 'folder' ? 'Choose the folder that holds the extract' : "Choose the extract's files",
-        kind,
-      )
-      return paths.length > 0 ? dialogs.select(paths) : null
-    },
-    'import.again'({ extract }) {
-      const { paths, options } = service.extracts.sourceOf(extract)
-      return { ...dialogs.select(paths), name: extract, options }
-    },
-    'import.inspect': ({ selection }) => service.extracts.inspect(dialogs.pathsOf(selection)),
-    'import.start': ({ selection, name, options }) =>
-      service.extracts.import({ paths: dialogs.pathsOf(selection), options }, name),
-    'import.cancel': () => service.extracts.cancel(),
-    async 'mapping.open'() {
-      const [path] = await dialogs.open('Choose a saved mapping', 'file')
-      return path ? readMapping(path) : null
-    },
-    'mapping.export': ({ mapping }) => dialogs.save('mapping.json', [jsonText(mapping)]),
-    'extract.rename': ({ extract, name }) => service.extracts.rename(extract, name),
-    'extract.delete': async ({ extract }) => void (await service.extracts.delete(extract)),
-    'ledger.export': ({ extract }) =>
-      dialogs.save('ledger.csv', csvChunks(service.extracts.table('ledger', extract), spreadsheetLine)),
-    async 'dictionary.add'() {
-      for (const path of await dialogs.open('Choose files of code titles', 'files'))
-        await service.extracts.addDictionary(path)
-    },
-    'dictionary.delete': ({ id }) => service.extracts.deleteDictionary(id),
-    async 'sample.start'() {
-      const { id, study } = await service.addSample()
-      await service.startRun(study, id)
-      return { studyId: id }
-    },
-
-    'study.create': ({ study }) => service.saveStudy(study),
-    'study.save': ({ id, study }) => void service.saveStudy(study, id),
-    'study.delete': ({ id }) => service.deleteStudy(id),
-    'study.export': ({ study }) => dialogs.save('study.json', [jsonText(parseStudy(study))]),
-    'codes.search': ({ extract, query }) => service.searchCodes(extract, query),
-    'codes.describe': ({ extract, patterns }) => service.describePatterns(extract, patterns),
-    'cohort.preview': ({ study }) => service.previewCohort(study),
-    'sequence.summary': ({ study }) => service.summariseSequences(study),
-    'sequence.patient': ({ study, patient }) => service.patientSequence(study, patient),
-
-    'run.plan': ({ study }) => service.planRun(study),
-    'run.start': async ({ id, study }) => ({ run: await service.startRun(study, id) }),
-    'run.get': ({ run }) => service.runs.get(run),
-    'run.cancel': ({ run }) => service.runs.cancel(run),
-    'run.resume': ({ run }) => service.runs.resume(run),
-    'run.delete': ({ run }) => service.runs.delete(run),
-
-    'patients.page': (query) => service.patientPage(query),
-    'patients.get': ({ run, patient }) => service.patientView(run, patient),
-    async 'predictions.export'({ run }) {
-      const { table } = await service.predictions(run)
-      return dialogs.save(`${run}-predictions.csv`, csvChunks(table, spreadsheetLine))
-    },
+    ...auditCalls(shell),
+    ...designCalls(shell),
+    ...engineCalls(shell),
+    ...evaluationCalls(shell),
+    ...importCalls(shell),
+    ...patientsCalls(shell),
+    ...trainingCalls(shell),
+    ...workspaceCalls(shell),
   }
 }
 

@@ -42,7 +42,7 @@ export async function runPipeline(
 }
 
 /** A finished run keeps its models and predictions; the rest served only to get there. */
-export function removeWorkingFiles({ folder, lock, encoder, model, predictions }: RunFiles): void {
-  const paths = readdirSync(folder).map((name) => join(folder, name))
-  for (const path of paths) if (![lock, encoder, model, predictions].includes(path)) rmSync(path, { force: true })
+export function removeWorkingFiles({ folder, inputs, sequences, checkpoint, rates }: RunFiles): void {
+  const unfinished = readdirSync(folder).flatMap((name) => (name.endsWith('.part') ? [join(folder, name)] : []))
+  for (const path of [inputs, sequences, checkpoint, rates, ...unfinished]) rmSync(path, { force: true })
 }

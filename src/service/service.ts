@@ -3,11 +3,17 @@ import { randomUUID } from 'node:crypto'
 import { SAMPLE_STUDY } from '../core/sample/study.ts'
 import type { CallResult, Events, Overview, PatientQuery, SavedStudy } from '../shared/calls.ts'
 import { Cancelled } from '../shared/errors.ts'
-import type { CodeMatch, CohortPreview, PatientSequence, PatientView, SequenceSummary } from '../shared/previews.ts'
+import type { CodeMatch, CohortPreview, PatientSequence, SequenceSummary } from '../shared/previews.ts'
+import type { PatientView } from '../shared/patient-view.ts'
 import type { RunPlan } from '../shared/run.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
-import { examine } from './doctor.ts'
+import { Audits } from './audits.ts'
+import { Designs } from './designs.ts'
+import { Engine } from './engine.ts'
+import { Evaluations } from './evaluations.ts'
 import { Extracts } from './extracts.ts'
+import { Models } from './models.ts'
+import { Patients } from './patients.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import type { StudyOnExtract } from './reader/population.ts'
 import { type Programs, type Remote, startWorker } from './remote.ts'
@@ -20,6 +26,12 @@ export type Listener = <Name extends keyof Events>(name: Name, event: Events[Nam
 export class Service implements AsyncDisposable {
   readonly extracts: Extracts
   readonly runs: Runs
+  readonly engine: Engine
+  readonly designs: Designs
+  readonly models: Models
+  readonly patients: Patients
+  readonly evaluations: Evaluations
+  readonly audits: Audits
   private readonly workspace: Workspace
   private readonly programs: Programs
   private readonly closing = new AbortController()
@@ -36,6 +48,18 @@ export class Service implements AsyncDisposable {
       onProgress,
       closeFiles: () => this.stopReaders(),
     })
+    const {
+      workspace,
+      runs,
+      closing: { signal },
+    } = this
+    this.engine = new Engine(workspace, programs, signal)
+    const parts = { workspace, programs, runs, signal, engine: this.engine, reader: this.reader.bind(this) }
+    this.designs = new Designs(parts)
+    this.models = new Models(parts)
+    this.patients = new Patients(parts)
+    this.evaluations = new Evaluations(parts)
+    this.audits = new Audits(parts)
   }
 
   overview(): Overview {
@@ -50,7 +74,7 @@ export class Service implements AsyncDisposable {
   }
 
   describeEngine(): Promise<CallResult<'engine.describe'>> {
-    return examine(this.programs, this.closing.signal)
+    return this.engine.describe()
   }
 
   // Codes
@@ -163,7 +187,12 @@ export class Service implements AsyncDisposable {
   /** Ends every job. A run that was training can be resumed. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.closing.abort(new Cancelled())
-    await Promise.all([this.extracts.cancel(), this.runs[Symbol.asyncDispose](), this.stopReaders()])
+    await Promise.all([
+      this.extracts.cancel(),
+      this.runs[Symbol.asyncDispose](),
+      this.engine[Symbol.asyncDispose](),
+      this.stopReaders(),
+    ])
     this.workspace[Symbol.dispose]()
   }
 }

@@ -26,6 +26,7 @@ const RUN_FILES = {
   encoder: 'encoder.safetensors',
   model: 'model.safetensors',
   predictions: 'predictions.sqlite',
+  guesses: 'guesses.safetensors',
 }
 export type RunFiles = Record<keyof typeof RUN_FILES | 'folder', string>
 

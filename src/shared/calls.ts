@@ -1,74 +1,31 @@
 // Everything that the window may ask for, and everything that it may be told.
-import { z } from 'zod'
-import type { EngineInfo } from './engine-calls.ts'
+import type { z } from 'zod'
+import { AUDIT_ARGUMENTS, type AuditResults } from './calls/audit.ts'
+import { DESIGN_ARGUMENTS, type DesignResults } from './calls/design.ts'
+import { ENGINE_ARGUMENTS, type EngineResults } from './calls/engine.ts'
+import { EVALUATION_ARGUMENTS, type EvaluationResults } from './calls/evaluation.ts'
+import { IMPORT_ARGUMENTS, type ImportResults } from './calls/import.ts'
+import { PATIENTS_ARGUMENTS, type PatientsResults } from './calls/patients.ts'
+import { TRAINING_ARGUMENTS, type TrainingResults } from './calls/training.ts'
+import { WORKSPACE_ARGUMENTS, type WorkspaceResults } from './calls/workspace.ts'
 import type { Outcome } from './errors.ts'
-import {
-  type Dictionary,
-  type Extract,
-  type ImportOptions,
-  type ImportProgress,
-  type Inspection,
-  importOptions,
-} from './extract.ts'
-import { type Mapping, mappingSchema } from './mapping.ts'
-import type { CodeMatch, CohortPreview, PatientSequence, PatientView, SequenceSummary } from './previews.ts'
-import type { PatientRisk, Run, RunListing, RunPlan } from './run.ts'
+import type { Dictionary, Extract, ImportOptions, ImportProgress } from './extract.ts'
+import type { RunListing } from './run.ts'
 import type { StudyFile } from './study.ts'
 
-const text = z.string().max(1000)
-const none = z.null()
-/** A study being edited may break the study file's rules; whatever uses it checks them. */
-const draft = z.custom<StudyFile>((value) => z.looseObject({ extract: text }).safeParse(value).success)
-const ofExtract = z.strictObject({ extract: text })
-const ofRun = z.strictObject({ run: text })
-const ofStudy = z.strictObject({ study: draft })
-
-const patientQuery = z.strictObject({
-  run: text,
-  search: text,
-  split: z.enum(['all', 'train', 'validation', 'test']),
-  order: z.enum(['highest', 'lowest', 'id']),
-  offset: z.int().min(0),
-  limit: z.int().min(1).max(1000),
-})
-export type PatientQuery = z.output<typeof patientQuery>
+export type { PatientQuery } from './calls/patients.ts'
 
 /** Types are gone at run time, so the main process parses each call's arguments with these. */
 export const CALL_ARGUMENTS = {
-  'workspace.overview': none,
-  'engine.describe': none,
-  'import.choose': z.strictObject({ kind: z.enum(['folder', 'files']) }),
-  'import.again': ofExtract,
-  'import.inspect': z.strictObject({ selection: text }),
-  'import.start': z.strictObject({ selection: text, name: text, options: importOptions }),
-  'import.cancel': none,
-  'mapping.open': none,
-  'mapping.export': z.strictObject({ mapping: mappingSchema }),
-  'extract.rename': z.strictObject({ extract: text, name: text }),
-  'extract.delete': ofExtract,
-  'ledger.export': ofExtract,
-  'dictionary.add': none,
-  'dictionary.delete': z.strictObject({ id: text }),
-  'sample.start': none,
-  'study.create': ofStudy,
-  'study.save': z.strictObject({ id: text, study: draft }),
-  'study.delete': z.strictObject({ id: text }),
-  'study.export': ofStudy,
-  'codes.search': z.strictObject({ extract: text, query: text }),
-  'codes.describe': z.strictObject({ extract: text, patterns: z.array(text) }),
-  'cohort.preview': ofStudy,
-  'sequence.summary': ofStudy,
-  'sequence.patient': z.strictObject({ study: draft, patient: text }),
-  'run.plan': ofStudy,
-  'run.start': z.strictObject({ id: text, study: draft }),
-  'run.get': ofRun,
-  'run.cancel': ofRun,
-  'run.resume': ofRun,
-  'run.delete': ofRun,
-  'patients.page': patientQuery,
-  'patients.get': z.strictObject({ run: text, patient: text }),
-  'predictions.export': ofRun,
-} satisfies Record<keyof Results, z.ZodType>
+  ...AUDIT_ARGUMENTS,
+  ...DESIGN_ARGUMENTS,
+  ...ENGINE_ARGUMENTS,
+  ...EVALUATION_ARGUMENTS,
+  ...IMPORT_ARGUMENTS,
+  ...PATIENTS_ARGUMENTS,
+  ...TRAINING_ARGUMENTS,
+  ...WORKSPACE_ARGUMENTS,
+}
 
 export type SavedStudy = { id: string; study: StudyFile; updatedAt: string }
 export type Overview = {
@@ -82,42 +39,15 @@ export type Overview = {
 /** Paths stay in the main process; the window holds only `id`. */
 export type Selection = { id: string; description: string; name: string; options?: ImportOptions }
 
-type Results = {
-  'workspace.overview': Overview
-  'engine.describe': EngineInfo & { advice: string }
-  'import.choose': Selection | null
-  'import.again': Selection
-  'import.inspect': Inspection
-  'import.start': Extract
-  'mapping.open': Mapping | null
-  'mapping.export': boolean
-  'extract.rename': void
-  'ledger.export': boolean
-  'dictionary.add': void
-  'dictionary.delete': void
-  'import.cancel': void
-  'extract.delete': void
-  'sample.start': { studyId: string }
-  'study.create': SavedStudy
-  'study.save': void
-  'study.delete': void
-  /** Whether a file was written. */
-  'study.export': boolean
-  'codes.search': CodeMatch[]
-  'codes.describe': CodeMatch[]
-  'cohort.preview': CohortPreview
-  'sequence.summary': SequenceSummary
-  'sequence.patient': PatientSequence
-  'run.plan': RunPlan
-  'run.start': { run: string }
-  'run.get': Run
-  'run.cancel': void
-  'run.resume': void
-  'run.delete': void
-  'patients.page': { total: number; patients: PatientRisk[] }
-  'patients.get': PatientView
-  'predictions.export': boolean
-}
+/** A call that saves a file answers whether one was written. */
+type Results = AuditResults &
+  DesignResults &
+  EngineResults &
+  EvaluationResults &
+  ImportResults &
+  PatientsResults &
+  TrainingResults &
+  WorkspaceResults
 
 export type CallName = keyof Results
 export type CallArguments<Name extends CallName> = z.output<(typeof CALL_ARGUMENTS)[Name]>

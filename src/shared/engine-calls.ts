@@ -1,4 +1,5 @@
 // What the service asks of the engine process. Arrays travel as files; messages stay small.
+import type { ListedSequences } from '../core/sequence/sequence-set.ts'
 import type { Study } from './study.ts'
 
 export type EngineInfo = { backend: string; tensorflow: string; device: 'cpu' | 'gpu' }
@@ -33,6 +34,8 @@ export type EngineCalls = {
   describe: (none: null) => Promise<EngineInfo>
   /** Carries on from the checkpoint if there is one. */
   train: (job: TrainingJob, report: (progress: TrainingProgress) => void) => Promise<TrainingResult>
+  /** The same for a few sequences, with the model kept loaded: one [intervals, causes] for each. */
+  rates: (job: { model: string; sequences: ListedSequences }) => Promise<number[][]>
   /** Writes `rates`: [patients, intervals, causes] events per day. */
   predict: (
     files: { model: string; sequences: string; rates: string },

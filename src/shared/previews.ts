@@ -3,8 +3,6 @@ import type { CohortCounts } from '../core/cohort/cohort.ts'
 import type { CodeEntry } from '../core/record.ts'
 import type { PaddedSequence } from '../core/sequence/flatten.ts'
 import type { ObservedCurves } from '../core/survival/incidence.ts'
-import type { CurvePoint } from '../core/survival/intervals.ts'
-import type { PatientRisk } from './run.ts'
 
 /** A pattern and the title of its most common code. Patients are counted only where it matches one code or none. */
 export type CodeMatch = { pattern: string; title: string; codes: number; patients?: number }
@@ -48,6 +46,3 @@ export type PatientSequence = PaddedSequence & {
   visits: VisitView[]
   warnings: string[]
 }
-
-/** `visits` is null once the run's extract has been deleted. */
-export type PatientView = PatientRisk & { curve: CurvePoint[]; visits: VisitView[] | null }

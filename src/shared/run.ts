@@ -3,10 +3,11 @@ import type { CohortCounts } from '../core/cohort/cohort.ts'
 import type { Sex } from '../core/record.ts'
 import type { Split } from '../core/split.ts'
 import type { FollowUp } from '../core/survival/follow-up.ts'
-import type { ObservedCurves } from '../core/survival/incidence.ts'
-import type { Score } from '../core/survival/score.ts'
 import type { EngineInfo, TrainingProgress, TrainingResult } from './engine-calls.ts'
+import type { Evaluation } from './evaluation.ts'
 import type { Study } from './study.ts'
+
+export type { Evaluation }
 
 export type RunState = 'queued' | 'running' | 'paused' | 'interrupted' | 'cancelled' | 'failed' | 'done'
 
@@ -24,15 +25,6 @@ export type RunProgress = {
   stage: 'preparing' | 'training' | 'predicting' | 'evaluating'
   training?: Omit<TrainingProgress, 'curves'>
   curves: TrainingProgress['curves']
-}
-
-export type Evaluation = {
-  test: { transformer: Score; cox: Score }
-  /** The last day of each hazard interval. */
-  intervals: number[]
-  /** What happened to the whole cohort: its curves, and its outcomes per day at risk in each interval. */
-  observed: ObservedCurves
-  observedRates: (number | null)[]
 }
 
 export type RunResult = TrainingResult & { evaluation?: Evaluation }

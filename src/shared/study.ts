@@ -1,76 +1,27 @@
 // The study file: every choice that decides a result, and no patient's data.
 import { z } from 'zod'
-import { patternProblem } from './codes.ts'
 import { Refusal } from './errors.ts'
 import { PRESETS, PRESET_NAMES, type PresetName } from './presets.ts'
+import { COHORT_KEYS, cohort } from './study/cohort.ts'
+import { whole } from './study/numbers.ts'
+import { SEQUENCE_KEYS, sequence } from './study/sequence.ts'
+import { SPLIT_KEYS, split } from './study/split.ts'
 
 const STUDY_VERSION = 1
-const MOST_DAYS = 36_525
 
-function whole(min: number, max: number): z.ZodInt {
-  const error = `must be a whole number from ${min.toLocaleString('en-US')} to ${max.toLocaleString('en-US')}`
-  return z.int({ error }).min(min, { error }).max(max, { error })
-}
-
-const pattern = z.string({ error: 'must be a code pattern in quotes' }).superRefine((text, context) => {
-  const message = patternProblem(text)
-  if (message) context.addIssue({ code: 'custom', message })
-})
-
-const LIST_OF_CODES = 'a list of code patterns, such as ["ICD10CM:E11*"]'
-const patterns = z.array(pattern, { error: `must be ${LIST_OF_CODES}` }).min(1, { error: 'needs at least one code' })
-
-function range(end: z.ZodInt): z.ZodTuple<[z.ZodNullable<z.ZodInt>, z.ZodNullable<z.ZodInt>], null> {
-  return z
-    .tuple([end.nullable(), end.nullable()], { error: 'must be [from, to], with null for an open end' })
-    .refine(([from, to]) => from === null || to === null || from <= to, { error: 'must not end before it starts' })
-}
-
-const criterion = z
-  .strictObject({
-    name: z.string().optional(),
-    codes: patterns,
-    window: range(whole(-2 * MOST_DAYS, 2 * MOST_DAYS))
-      .refine(([, to]) => to !== null && to <= 0, {
-        error: 'reaches past the index day, which selects patients on their future; end it at 0 or earlier',
-      })
-      .default([null, 0]),
-    min: whole(0, 1e6).optional(),
-    max: whole(0, 1e6).nullish(),
-  })
-  .transform((given) => ({ ...given, min: given.min ?? (given.max === undefined || given.max === null ? 1 : 0) }))
-  .refine(({ min, max }) => min <= (max ?? Infinity), { error: 'must not be below the minimum', path: ['max'] })
-
-const observationEnd = z.union(
-  [
-    z.strictObject({ date: z.iso.date({ error: 'must be a date, as YYYY-MM-DD' }) }),
-    z.strictObject({ daysAfterLastEvent: whole(0, MOST_DAYS) }),
-  ],
-  { error: 'must be {"date": "YYYY-MM-DD"} or {"daysAfterLastEvent": N}' },
-)
-
-const cohort = z.strictObject({
-  index: z.union([patterns, z.literal('discharge')], { error: `must be "discharge" or ${LIST_OF_CODES}` }),
-  age: range(whole(0, 1000)).default([null, null]),
-  priorObservationDays: whole(0, MOST_DAYS).default(0),
-  criteria: z.array(criterion).default([]),
-  outcome: z.union([patterns, z.enum(['admission', 'death'])], {
-    error: `must be "admission", "death" or ${LIST_OF_CODES}`,
-  }),
-  horizonDays: whole(1, MOST_DAYS),
-  observationEnd: observationEnd.nullish(),
-})
-
-const sequence = z.strictObject({
-  maxTokens: whole(2, 4096).default(128),
-  longHistories: z.enum(['recent', 'sample']).default('recent'),
-  minCodeCount: whole(1, 1e6).default(1),
-})
+const switched = z.boolean().optional()
+const embeddings = z.strictObject({ age: switched, visit: switched, position: switched, time: switched })
 
 const model = z.strictObject({
   architecture: z.enum(['flat', 'hierarchical']).default('flat'),
   preset: z.enum(PRESET_NAMES).default('tiny'),
   debias: z.boolean().default(false),
+  /** Each is the preset's choice where left out. */
+  embeddings: embeddings.prefault({}),
+  /** A run or an imported model, whose encoder is used instead of pretraining one. */
+  pretrained: z.string().min(1).optional(),
+  /** Fits the hazards without changing the encoder. */
+  frozen: z.boolean().default(false),
 })
 
 const RATE = { error: 'must be a number above 0 and at most 1' }
@@ -83,6 +34,10 @@ const training = z.strictObject({
   batchSize: whole(1, 4096).default(64),
   learningRate: rate,
   hazardLearningRate: rate,
+  /** The cohort's training patients up to their index day, or the whole records of all the extract's. */
+  pretrainOn: z.enum(['cohort', 'extract']).default('cohort'),
+  /** Of the training patients. */
+  share: z.number(RATE).gt(0, RATE).max(1, RATE).default(1),
 })
 
 const seed = whole(0, Number.MAX_SAFE_INTEGER).default(1)
@@ -95,6 +50,7 @@ const sections = {
   sequence: sequence.prefault({}),
   model: model.prefault({}),
   training: training.prefault({}),
+  split: split.prefault({}),
   splitSeed: seed,
   seed,
 }
@@ -106,7 +62,13 @@ const studySchema = z.strictObject(sections).transform((study) => {
     learningRate = preset.learningRate,
     hazardLearningRate = preset.hazardLearningRate,
   } = study.training
-  return { ...study, training: { ...study.training, pretrainEpochs, learningRate, hazardLearningRate } }
+  const { timeEmbeddings } = preset
+  const { age = timeEmbeddings, visit = true, position = true, time = timeEmbeddings } = study.model.embeddings
+  return {
+    ...study,
+    model: { ...study.model, embeddings: { age, visit, position, time } },
+    training: { ...study.training, pretrainEpochs, learningRate, hazardLearningRate },
+  }
 })
 
 /** A study as written, with any default left out. */
@@ -121,9 +83,10 @@ export type StudyProblem = { path: string; message: string }
 
 const KNOWN_KEYS: Record<string, string[]> = {
   '': Object.keys(sections),
-  cohort: Object.keys(cohort.shape),
-  'cohort.criteria[]': Object.keys(criterion.in.shape),
-  sequence: Object.keys(sequence.shape),
+  ...COHORT_KEYS,
+  ...SEQUENCE_KEYS,
+  ...SPLIT_KEYS,
+  'model.embeddings': Object.keys(embeddings.shape),
   model: Object.keys(model.shape),
   training: Object.keys(training.shape),
 }
@@ -154,3 +117,6 @@ export function parseStudy(input: unknown, source = 'The study'): Study {
 /** What a study with this preset gets where it says nothing. */
 export const defaultsFor = (preset?: PresetName): Study =>
   parseStudy({ version: STUDY_VERSION, extract: '-', model: { preset } })
+
+/** A run's study as it was recorded. A key that did not exist yet gets the value that stands for what the run did. */
+export const recordedStudy = (recorded: StudyFile): Study => parseStudy(recorded)

@@ -2,12 +2,23 @@
 import type { SavedStudy } from '../shared/calls.ts'
 import type { Dictionary, Extract } from '../shared/extract.ts'
 import type { Run, RunListing } from '../shared/run.ts'
+import { recordedStudy } from '../shared/study.ts'
 import { type Database, openDatabase } from './database.ts'
 import { CATALOGUE_MIGRATIONS } from './migrations.ts'
 
 const EXTRACTS = 'SELECT id, name, state, imported_at AS importedAt, source, summary FROM extracts'
 const LISTING = `'run-' || number AS id, name, state, created_at AS createdAt, extract_id AS extractId, study_id AS studyId`
-const JSON_COLUMNS = new Set(['source', 'summary', 'study', 'plan', 'engine', 'progress', 'result'])
+const JSON_COLUMNS = new Set([
+  'source',
+  'summary',
+  'study',
+  'plan',
+  'engine',
+  'progress',
+  'result',
+  'provenance',
+  'definition',
+])
 
 export type RunChange = Partial<Pick<Run, 'state' | 'engine' | 'progress' | 'result' | 'error'>>
 export type NewRun = Pick<Run, 'extractId' | 'studyId' | 'study' | 'plan'>
@@ -29,12 +40,13 @@ export class Catalogue implements Disposable {
     this.database.pragma('journal_mode = WAL')
   }
 
-  private select<Row>(sql: string, ...values: unknown[]): Row[] {
+  /** Columns named in `JSON_COLUMNS` are parsed here, and written as JSON by `change`. */
+  select<Row>(sql: string, ...values: unknown[]): Row[] {
     const rows = this.database.prepare<unknown[], object>(sql).all(...values)
     return rows.map((row) => convertJson(row, JSON.parse) as Row)
   }
 
-  private change(sql: string, values: object): number {
+  change(sql: string, values: object): number {
     return Number(this.database.prepare(sql).run(convertJson(values, JSON.stringify)).lastInsertRowid)
   }
 
@@ -104,10 +116,11 @@ export class Catalogue implements Disposable {
   }
 
   run(id: string): Run | undefined {
-    return this.select<Run>(
+    const [run] = this.select<Run>(
       `SELECT ${LISTING}, study, plan, engine, progress, result, error FROM runs WHERE number = ?`,
       runNumber(id),
-    )[0]
+    )
+    return run && { ...run, study: recordedStudy(run.study) }
   }
 
   /** Returns its id. Ids are never used twice. */

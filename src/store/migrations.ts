@@ -36,6 +36,13 @@ export const CATALOGUE_MIGRATIONS: Migrations = [
     result TEXT,
     error TEXT
   ) STRICT;`,
+  /* 2 */ `
+  ALTER TABLE runs ADD COLUMN provenance TEXT;
+  CREATE TABLE code_sets (name TEXT PRIMARY KEY, definition TEXT NOT NULL) STRICT;
+  CREATE TABLE code_maps (id TEXT PRIMARY KEY, name TEXT NOT NULL, summary TEXT NOT NULL) STRICT;
+  CREATE TABLE models (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, summary TEXT NOT NULL) STRICT;
+  CREATE TABLE test_scorings (run TEXT NOT NULL, scored_at TEXT NOT NULL, summary TEXT NOT NULL) STRICT;
+  CREATE TABLE trail (happened_at TEXT NOT NULL, account TEXT NOT NULL, action TEXT NOT NULL, subject TEXT NOT NULL) STRICT;`,
 ]
 
 export const EXTRACT_MIGRATIONS: Migrations = [

@@ -1,3 +1,4 @@
+import './cohort.css'
 import type { ReactElement } from 'react'
 import type { Extract } from '../../shared/extract.ts'
 import type { CohortPreview } from '../../shared/previews.ts'

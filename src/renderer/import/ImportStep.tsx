@@ -1,3 +1,4 @@
+import './import.css'
 import { useIsMutating, useMutation } from '@tanstack/react-query'
 import { type ReactElement, useState } from 'react'
 import type { Overview, Selection } from '../../shared/calls.ts'
@@ -20,6 +21,8 @@ const TOUR: Record<Step, string> = {
   Sequence: "You see each patient's history exactly as the model will.",
   Train: 'A BERT-style model learns here, and is tested beside a Cox model.',
   Patients: 'Each patient gets a hazard and a risk over time, with death as a competing risk.',
+  Evaluate: 'See how far the curves can be trusted, and make the report.',
+  Audit: 'Check whether code vectors reflect meaning or frequency.',
 }
 
 function Tour(): ReactElement {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { DAYS_PER_YEAR, isoDate } from '../../shared/days.ts'
-import type { PatientView } from '../../shared/previews.ts'
+import type { PatientView } from '../../shared/patient-view.ts'
 import type { Evaluation } from '../../shared/run.ts'
 import { grouped, percent, span } from '../../shared/words.ts'
 import { Lines, type Point, type Series } from '../charts/Lines.tsx'

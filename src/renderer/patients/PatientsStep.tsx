@@ -1,3 +1,4 @@
+import './patients.css'
 import { type ReactElement, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
 import type { Evaluation, Run } from '../../shared/run.ts'

@@ -1,3 +1,4 @@
+import './sequence.css'
 import type { ReactElement } from 'react'
 import type { SequenceSummary } from '../../shared/previews.ts'
 import { defaultsFor } from '../../shared/study.ts'

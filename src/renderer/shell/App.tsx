@@ -1,9 +1,11 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
 import { bridge, queries, useCall } from '../api.ts'
+import { AuditStep } from '../audit/AuditStep.tsx'
 import { CohortStep } from '../cohort/CohortStep.tsx'
 import { ErrorNotice } from '../components/Notice.tsx'
 import { useDraft } from '../draft.ts'
+import { EvaluateStep } from '../evaluate/EvaluateStep.tsx'
 import { ImportStep } from '../import/ImportStep.tsx'
 import { PatientsStep } from '../patients/PatientsStep.tsx'
 import { SequenceStep } from '../sequence/SequenceStep.tsx'
@@ -65,6 +67,8 @@ function Wizard({ overview }: { overview: Overview }): ReactElement {
           {(step === 'Cohort' || step === 'Sequence') && studyStep()}
           {step === 'Train' && <TrainStep {...shared} draft={draft} />}
           {step === 'Patients' && <PatientsStep {...shared} studyId={draft?.id} />}
+          {step === 'Evaluate' && <EvaluateStep {...shared} draft={draft} />}
+          {step === 'Audit' && <AuditStep {...shared} draft={draft} />}
         </StepBoundary>
       </main>
     </div>

@@ -1,13 +1,11 @@
-import { type ReactElement, useEffect, useState } from 'react'
+import { type ReactElement, useEffect } from 'react'
 import icon from '../../../resources/icon.svg'
 import type { Overview } from '../../shared/calls.ts'
 import type { Extract } from '../../shared/extract.ts'
 import { isActive } from '../../shared/run.ts'
-import { DeleteButton } from '../components/dialogs.tsx'
 import { Select } from '../components/fields.tsx'
-import { SyntheticBadge } from '../components/layout.tsx'
 import type { Draft } from '../draft.ts'
-import { StudyFileDialog } from './StudyFileDialog.tsx'
+import { StudyPanel } from './StudyPanel.tsx'
 import { useRemembered } from './remembered.ts'
 import { type Navigation, STEPS, type Step } from './steps.ts'
 
@@ -27,32 +25,8 @@ function ThemeSelect(): ReactElement {
   return <Select<string> label="Appearance" value={theme} options={THEMES} onChange={setTheme} />
 }
 
-function StudyPanel({ overview, step, draft, extract, openStudy }: Props & { draft: Draft }): ReactElement {
-  const [showsFile, setShowsFile] = useState(false)
-  const studies = Object.fromEntries(overview.studies.map(({ id, study }) => [id, study.name || 'Untitled study']))
-  return (
-    <div className="study-panel">
-      <Select
-        label="Study"
-        value={draft.id}
-        options={studies}
-        hint={`Extract: ${draft.study.extract}`}
-        onChange={(id) => openStudy(id, step)}
-      />
-      {extract?.summary.synthetic && <SyntheticBadge />}
-      <button type="button" className="quiet" onClick={() => setShowsFile(true)}>
-        Study file…
-      </button>
-      <DeleteButton what="study" call="study.delete" args={{ id: draft.id }}>
-        Its rules and settings will be deleted. Its runs stay, each with its own copy of them.
-      </DeleteButton>
-      {showsFile && <StudyFileDialog draft={draft} onClose={() => setShowsFile(false)} />}
-    </div>
-  )
-}
-
 export function Sidebar(props: Props): ReactElement {
-  const { overview, step, draft, goTo } = props
+  const { overview, step, goTo } = props
   const isTraining = overview.runs.some(({ state }) => isActive(state))
   return (
     <aside className="sidebar">
@@ -76,7 +50,7 @@ export function Sidebar(props: Props): ReactElement {
           </button>
         ))}
       </nav>
-      {draft && <StudyPanel {...props} draft={draft} />}
+      <StudyPanel {...props} />
       <div className="sidebar-foot">
         <ThemeSelect />
         <p className="muted">For research, not for clinical decisions. Your data stays on this computer.</p>

@@ -1,4 +1,4 @@
-export const STEPS = ['Import', 'Cohort', 'Sequence', 'Train', 'Patients'] as const
+export const STEPS = ['Import', 'Cohort', 'Sequence', 'Train', 'Patients', 'Evaluate', 'Audit'] as const
 export type Step = (typeof STEPS)[number]
 
 export type Navigation = { goTo: (step: Step) => void }

@@ -12,7 +12,11 @@ const SIZES = Object.fromEntries(
 export function TrainOptions({ draft }: { draft: Draft }): ReactElement {
   const { study, problemAt } = draft
   const usual = defaultsFor(study.model?.preset)
-  const training = (key: keyof Study['training'], label: string, hint?: string): ReactElement => (
+  const training = (
+    key: Exclude<keyof Study['training'], 'pretrainOn'>,
+    label: string,
+    hint?: string,
+  ): ReactElement => (
     <NumberField
       label={label}
       hint={hint}

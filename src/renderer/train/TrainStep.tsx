@@ -1,3 +1,4 @@
+import './train.css'
 import type { ReactElement } from 'react'
 import type { Overview } from '../../shared/calls.ts'
 import { moment } from '../../shared/words.ts'

@@ -1,13 +1,9 @@
-// Checks that a study can be trained, and writes what the engine needs for it.
-import { indices } from '../../core/arrays.ts'
-import { describeModel, writeSequences, writeTrainingInputs } from '../../core/model-files.ts'
+// Checks that a study can be trained.
 import { bySplit } from '../../core/split.ts'
 import { countStatus } from '../../core/survival/follow-up.ts'
-import { chooseIntervals } from '../../core/survival/intervals.ts'
 import { Refusal } from '../../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
 import { counted } from '../../shared/words.ts'
-import type { RunFiles } from '../workspace.ts'
 import { cohortWarnings } from './cohorts.ts'
 import { Population, type StudyOnExtract, inSplits } from './population.ts'
 
@@ -73,28 +69,4 @@ export function planRun(request: StudyOnExtract): RunPlan {
   if (study.model.debias)
     warnings.push('model.debias is recorded, but has no effect in this version: pretraining is plain BERT.')
   return { splits, cohort: cohort?.counts, warnings }
-}
-
-export function prepareRun({ files, ...request }: StudyOnExtract & { files: RunFiles }): void {
-  const { study } = request
-  const population = new Population(request)
-  const { train, validation } = population.splits
-  const members = inSplits(population.cohort?.members ?? [], study.splitSeed)
-  const followUps = [...members.train, ...members.validation]
-  const vocabulary = population.vocabulary()
-
-  const rows = Int32Array.from(indices(train.length + validation.length))
-  const inputs = {
-    sequences: population.encode([...train, ...validation], vocabulary),
-    train: rows.slice(0, train.length),
-    validation: rows.slice(train.length),
-    time: Int32Array.from(followUps, ({ time }) => time),
-    status: Int32Array.from(followUps, ({ status }) => status),
-  }
-  const intervals = study.cohort && chooseIntervals(members.train, study.cohort.horizonDays)
-  writeTrainingInputs(files.inputs, inputs, {
-    ...describeModel(study, vocabulary, intervals),
-    hasCompetingRisk: study.cohort?.outcome !== 'death',
-  })
-  if (study.cohort) writeSequences(files.sequences, population.encode(population.subjects, vocabulary))
 }

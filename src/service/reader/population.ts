@@ -1,15 +1,15 @@
 // Who a study is about, and the day as of which each of them is seen.
-import { type Cohort, buildCohort, emptyCohortAdvice } from '../../core/cohort/cohort.ts'
-import type { CodeEntry, PatientRecord } from '../../core/record.ts'
-import { demographics } from '../../core/sequence/demographics.ts'
-import { type Flattened, flatten } from '../../core/sequence/flatten.ts'
-import { type SequenceSet, encodeSequences } from '../../core/sequence/sequence-set.ts'
+import { type Cohort, type Member, buildCohort, emptyCohortAdvice } from '../../core/cohort/cohort.ts'
+import type { PatientRecord } from '../../core/record.ts'
+import type { Flattened } from '../../core/sequence/flatten.ts'
+import type { SequenceSet } from '../../core/sequence/sequence-set.ts'
 import { type Vocabulary, buildVocabulary } from '../../core/sequence/vocabulary.ts'
 import { type Split, bySplit, splitOf } from '../../core/split.ts'
 import type { Day } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { Study } from '../../shared/study.ts'
 import type { ExtractSource } from '../workspace.ts'
+import { encodeSubjects, flattenedSubjects } from './encoding.ts'
 import { openExtract } from './open-extract.ts'
 
 export type StudyOnExtract = { study: Study; extract: ExtractSource }
@@ -28,12 +28,12 @@ export class Population {
   readonly cohort?: Cohort
   readonly subjects: Subject[]
   private readonly study: Study
-  private readonly codes: CodeEntry[]
+  private readonly request: StudyOnExtract
 
   constructor({ study, extract }: StudyOnExtract) {
     const { codes, records } = openExtract(extract)
     this.study = study
-    this.codes = codes
+    this.request = { study, extract }
     this.cohort = study.cohort && buildCohort(records(), codes, study.cohort)
     if (this.cohort?.members.length === 0) throw new Refusal(emptyCohortAdvice(this.cohort))
     this.subjects =
@@ -47,13 +47,18 @@ export class Population {
     return inSplits(this.subjects, this.study.splitSeed)
   }
 
-  /** One at a time, since all of them at once would take many times the memory of the extract. */
-  *flattened(subjects: Subject[]): Generator<Flattened & { demographics: number[] }> {
-    for (const { record, indexDay } of subjects) {
-      yield Object.assign(flatten(record, indexDay, this.codes, this.study), {
-        demographics: demographics(record, indexDay),
-      })
-    }
+  /** The cohort's members in each split; empty for a study that only pretrains. */
+  get members(): Record<Split, Member[]> {
+    return inSplits(this.cohort?.members ?? [], this.study.splitSeed)
+  }
+
+  /** Who the encoder learns from, and who validates that. */
+  get pretraining(): Record<'train' | 'validation', Subject[]> {
+    return this.splits
+  }
+
+  flattened(subjects: Subject[]): Iterable<Flattened> {
+    return flattenedSubjects(this.request, subjects)
   }
 
   /** From training patients alone. */
@@ -62,6 +67,6 @@ export class Population {
   }
 
   encode(subjects: Subject[], vocabulary: Vocabulary): SequenceSet {
-    return encodeSequences(this.flattened(subjects), vocabulary)
+    return encodeSubjects(this.request, subjects, vocabulary)
   }
 }

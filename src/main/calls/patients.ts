@@ -1,0 +1,12 @@
+import { csvChunks, spreadsheetLine } from '../../core/csv.ts'
+import type { PatientsResults } from '../../shared/calls/patients.ts'
+import type { Answers } from './answers.ts'
+
+export const patientsCalls: Answers<PatientsResults> = ({ service, dialogs }) => ({
+  'patients.page': (query) => service.patientPage(query),
+  'patients.get': ({ run, patient }) => service.patientView(run, patient),
+  async 'predictions.export'({ run }) {
+    const { table } = await service.predictions(run)
+    return dialogs.save(`${run}-predictions.csv`, csvChunks(table, spreadsheetLine))
+  },
+})

@@ -1,0 +1,9 @@
+import type { Parts } from './parts.ts'
+
+export class Models {
+  readonly parts: Parts
+
+  constructor(parts: Parts) {
+    this.parts = parts
+  }
+}

@@ -1,0 +1,4 @@
+import { evaluateRun } from '../evaluation.ts'
+import { prepareExternal } from '../external.ts'
+
+export const evaluationReads = { evaluateRun, prepareExternal }

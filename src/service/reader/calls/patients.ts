@@ -1,0 +1,3 @@
+import { patientPage, patientView } from '../predictions.ts'
+
+export const patientsReads = { patientPage, patientView }

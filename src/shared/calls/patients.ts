@@ -1,0 +1,26 @@
+import { z } from 'zod'
+import type { PatientView } from '../patient-view.ts'
+import type { PatientRisk } from '../run.ts'
+import { ofRun, text } from './arguments.ts'
+
+const patientQuery = z.strictObject({
+  run: text,
+  search: text,
+  split: z.enum(['all', 'train', 'validation', 'test']),
+  order: z.enum(['highest', 'lowest', 'id']),
+  offset: z.int().min(0),
+  limit: z.int().min(1).max(1000),
+})
+export type PatientQuery = z.output<typeof patientQuery>
+
+export const PATIENTS_ARGUMENTS = {
+  'patients.page': patientQuery,
+  'patients.get': z.strictObject({ run: text, patient: text }),
+  'predictions.export': ofRun,
+} satisfies Record<keyof PatientsResults, z.ZodType>
+
+export type PatientsResults = {
+  'patients.page': { total: number; patients: PatientRisk[] }
+  'patients.get': PatientView
+  'predictions.export': boolean
+}

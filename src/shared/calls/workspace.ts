@@ -1,0 +1,11 @@
+import type { z } from 'zod'
+import type { Overview } from '../calls.ts'
+import { none } from './arguments.ts'
+
+export const WORKSPACE_ARGUMENTS = {
+  'workspace.overview': none,
+} satisfies Record<keyof WorkspaceResults, z.ZodType>
+
+export type WorkspaceResults = {
+  'workspace.overview': Overview
+}
