@@ -119,8 +119,11 @@ function profileCommand({ service, json }: Context, name: string): void {
 
 const tableCommand =
   (which: ExtractTable) =>
-  ({ service }: Context, name: string): Promise<void> =>
-    printTable(service.extracts.table(which, name))
+  ({ service }: Context, name: string): Promise<void> => {
+    const table = service.extracts.table(which, name)
+    service.trail.exported(`${which} of ${name}`)
+    return printTable(table)
+  }
 
 function renameCommand({ service, json }: Context, from: string, name: string): void {
   service.extracts.rename(from, name)

@@ -1,17 +1,22 @@
 // File dialogs. They and dropped files are the only source of paths: the window can name none.
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { randomUUID } from 'node:crypto'
-import { rename, rm, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type BrowserWindow, dialog } from 'electron'
 import { suggestedName } from '../service/extracts.ts'
+import type { Trail } from '../service/trail.ts'
+import { type Content, writeWholeFile } from '../service/whole-file.ts'
 import type { Selection } from '../shared/calls.ts'
 import { Refusal } from '../shared/errors.ts'
 
 export class Dialogs {
   private readonly window: BrowserWindow
+  private readonly trail: Trail
+  private readonly purpose = new AsyncLocalStorage<string>()
   private readonly selections = new Map<string, string[]>()
 
-  constructor(window: BrowserWindow) {
+  constructor(window: BrowserWindow, trail: Trail) {
+    this.trail = trail
     this.window = window
   }
 
@@ -42,20 +47,25 @@ export class Dialogs {
     return paths
   }
 
-  /** False if the researcher backs out. A file that is already there stays whole until the new one is. */
-  async save(defaultName: string, chunks: Iterable<string>): Promise<boolean> {
+  /** False if the researcher backs out. The export goes in the audit trail. */
+  async save(defaultName: string, content: Content): Promise<boolean> {
+    const path = await this.savePath(defaultName)
+    if (!path) return false
+    await writeWholeFile(path, content)
+    this.trail.exported(this.purpose.getStore() ?? 'A file', path)
+    return true
+  }
+
+  async savePath(defaultName: string): Promise<string | undefined> {
     const { filePath } = await dialog.showSaveDialog(this.window, {
-      defaultPath: defaultName,
+      defaultPath: defaultName.replaceAll(/[\\/:*?"<>|\p{Cc}]/gu, '-'),
       properties: ['dontAddToRecent', 'showOverwriteConfirmation'],
     })
-    if (!filePath) return false
-    const unfinished = `${filePath}.${process.pid}.part`
-    try {
-      await writeFile(unfinished, chunks)
-      await rename(unfinished, filePath)
-    } finally {
-      await rm(unfinished, { force: true })
-    }
-    return true
+    return filePath || undefined
+  }
+
+  /** Whatever `work` saves is recorded as `purpose`. */
+  during<T>(purpose: string, work: () => T): T {
+    return this.purpose.run(purpose, work)
   }
 }

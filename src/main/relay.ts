@@ -30,9 +30,16 @@ function callsOf(service: Service, dialogs: Dialogs): Calls {
   }
 }
 
+/** A call as the audit trail names it, such as "predictions of run-1". Its other arguments may name a patient. */
+function purposeOf(name: CallName, args: unknown): string {
+  const { run, extract } = Object(args)
+  const [what, source] = [name.replace(/\.(export|save)$/, '').replaceAll('.', ' '), run ?? extract]
+  return typeof source === 'string' ? `${what} of ${source}` : what
+}
+
 /** Failures go back as values: Electron would print a thrown one, with whatever it quotes. */
 export function relayCalls(window: BrowserWindow, service: Service): void {
-  const dialogs = new Dialogs(window)
+  const dialogs = new Dialogs(window, service.trail)
   const calls = callsOf(service, dialogs)
   const checked = <T>({ senderFrame }: IpcMainInvokeEvent, schema: z.ZodType<T> | undefined, args: unknown): T => {
     const isOurWindow = senderFrame === window.webContents.mainFrame && isOurs(senderFrame.url)
@@ -48,7 +55,7 @@ export function relayCalls(window: BrowserWindow, service: Service): void {
         Object.hasOwn(CALL_ARGUMENTS, name) ? CALL_ARGUMENTS[name] : undefined,
         args,
       )
-      return calls[name](parsed as never)
+      return dialogs.during(purposeOf(name, parsed), () => calls[name](parsed as never))
     }),
   )
   ipcMain.handle('select', (event, dropped: unknown) =>

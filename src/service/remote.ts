@@ -76,23 +76,28 @@ export class Remote<Calls extends Handlers> implements AsyncDisposable {
   }
 }
 
+/** `env` adds to this process's environment; `node` and `script` replace the usual ones. */
+export type ChildOptions = { env?: NodeJS.ProcessEnv; node?: string; script?: string }
+
 /** A process of its own, so that cancelling is a kill and running out of memory harms nothing else. */
 export function startChild<Calls extends Handlers>(
   programs: Programs,
   name: 'engine' | 'importer',
   signal?: AbortSignal,
+  { env, node = programs.node, script = join(programs.folder, `${name}.js`) }: ChildOptions = {},
 ): Remote<Calls> {
   return new Remote((onReply) => {
     // Its output is dropped, so that no library's message can carry a patient's values into a log.
     const output = process.env.ESPALIER_DEBUG ? 2 : 'ignore'
-    const child = spawn(programs.node, [join(programs.folder, `${name}.js`)], {
+    const child = spawn(node, [script], {
+      env: { ...process.env, ...env },
       stdio: ['ignore', output, output, 'ipc'],
       windowsHide: true,
     })
     child.on('message', onReply)
     const ended = new Promise((resolve) => {
       child.on('error', (error) =>
-        resolve(new Error(`The ${name} could not start (${error.message}). Start Espalier with "npm start".`)),
+        resolve(new Error(`The ${name} could not start (${error.message}). Install Espalier again.`)),
       )
       child.on('exit', (status, killedBy) => {
         const advice = 'It may have run out of memory: close other programs and try again.'

@@ -19,6 +19,7 @@ import type { StudyOnExtract } from './reader/population.ts'
 import { type Programs, type Remote, startWorker } from './remote.ts'
 import { Runs } from './runs.ts'
 import { type Table, externalPredictionTable, intervalsOf, predictionTable } from './tables.ts'
+import type { Trail } from './trail.ts'
 import { Workspace } from './workspace.ts'
 
 export type Listener = <Name extends keyof Events>(name: Name, event: Events[Name]) => void
@@ -32,6 +33,7 @@ export class Service implements AsyncDisposable {
   readonly patients: Patients
   readonly evaluations: Evaluations
   readonly audits: Audits
+  readonly trail: Trail
   private readonly workspace: Workspace
   private readonly programs: Programs
   private readonly closing = new AbortController()
@@ -41,6 +43,7 @@ export class Service implements AsyncDisposable {
   constructor(folder: string, programs: Programs, tell: Listener = () => undefined) {
     this.workspace = new Workspace(folder)
     this.programs = programs
+    this.trail = this.workspace.trail
     this.runs = new Runs(this.workspace, programs, (run) => tell('run.changed', { run }))
     const onProgress = (progress: Events['import.progress']): void => tell('import.progress', progress)
     this.extracts = new Extracts(this.workspace, programs, {

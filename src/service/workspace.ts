@@ -6,6 +6,8 @@ import { Refusal, errorCode } from '../shared/errors.ts'
 import type { Extract } from '../shared/extract.ts'
 import { Catalogue } from '../store/catalogue.ts'
 import { tryLock } from '../store/lock.ts'
+import { Settings } from './settings.ts'
+import { Trail } from './trail.ts'
 
 /** On Windows this is the local folder: the roaming one may be copied to a server. */
 export function defaultWorkspace(): string {
@@ -47,6 +49,8 @@ export function removeIfPossible(path: string): void {
 export class Workspace implements Disposable {
   readonly folder: string
   readonly catalogue: Catalogue
+  readonly trail: Trail
+  readonly settings: Settings
 
   constructor(folder: string) {
     this.folder = resolve(folder)
@@ -58,7 +62,9 @@ export class Workspace implements Disposable {
       )
     }
     this.catalogue = new Catalogue(join(this.folder, 'espalier.sqlite'))
-    for (const name of ['extracts', 'dictionaries', 'runs', 'espalier-scratch'])
+    this.trail = new Trail(this.catalogue)
+    this.settings = new Settings(join(this.folder, 'settings.json'))
+    for (const name of ['extracts', 'dictionaries', 'code-maps', 'models', 'runs', 'espalier-scratch'])
       makePrivateFolder(join(this.folder, name))
     this.sweep()
   }
@@ -69,6 +75,14 @@ export class Workspace implements Disposable {
 
   dictionaryPath(id: string): string {
     return join(this.folder, 'dictionaries', `${id}.sqlite`)
+  }
+
+  codeMapPath(id: string, extension = 'json'): string {
+    return join(this.folder, 'code-maps', `${id}.${extension}`)
+  }
+
+  modelPath(id: string): string {
+    return join(this.folder, 'models', `${id}.safetensors`)
   }
 
   currentExtracts(): Extract[] {

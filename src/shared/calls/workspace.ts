@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import type { Overview } from '../calls.ts'
 import { none } from './arguments.ts'
 
+export type TrailEntry = { at: string; account: string; action: string; subject: string }
+
 export const WORKSPACE_ARGUMENTS = {
   'workspace.overview': none,
 } satisfies Record<keyof WorkspaceResults, z.ZodType>
