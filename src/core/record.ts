@@ -19,8 +19,11 @@ export type Person = {
   observation: Period[]
 }
 
+/** Further columns of the patient table, such as ethnicity or site, by name. An empty cell has no entry. */
+export type Groups = Readonly<Record<string, string>>
+
 /** `sources` are the codes that an OMOP extract's events had before mapping. Patterns match them; models never see them. */
-export type PatientRecord = Person & { visits: Visits; events: Events; sources: Events }
+export type PatientRecord = Person & { visits: Visits; events: Events; sources: Events; groups?: Groups }
 
 /** Events name a code by its place in the extract's list of these, which is sorted by `code`. */
 export type CodeEntry = {

@@ -51,6 +51,8 @@ export type ExtractSummary = {
   deathsCaptured: 'none' | 'inHospital' | 'anywhere'
   deathPrecision: 'day' | 'month'
   synthetic: boolean
+  /** The further columns in `PatientRecord.groups`. Absent for an extract imported before they were kept. */
+  groups?: string[]
   profile: Profile
   files: FileLedger[]
   warnings: string[]

@@ -25,6 +25,7 @@ export const ROLE_TITLES = {
   death: 'Death date',
   observationStart: 'Observation start',
   observationEnd: 'Observation end',
+  group: 'Patient group, such as site',
 }
 export type Role = keyof typeof ROLE_TITLES
 
@@ -68,7 +69,7 @@ export const hasVisits = (table: TableMapping): boolean =>
 
 function tableProblem(table: TableMapping, tables: TableMapping[]): string | undefined {
   const roles = rolesOf(table)
-  const twice = roles.find((role, at) => !isCodeRole(role) && roles.indexOf(role) !== at)
+  const twice = roles.find((role, at) => !isCodeRole(role) && role !== 'group' && roles.indexOf(role) !== at)
   if (twice) return `two columns are marked "${ROLE_TITLES[twice]}"; keep one`
   if (!roles.includes('patient')) return `mark one column as "${ROLE_TITLES.patient}"`
   const linksToVisits =

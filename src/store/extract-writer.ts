@@ -17,7 +17,7 @@ export class ExtractWriter implements Disposable {
     for (const database of [this.database, this.scratch]) database.pragma('journal_mode = MEMORY')
     this.scratch.pragma('synchronous = OFF')
     this.database.exec('BEGIN')
-    this.insertPatient = this.database.prepare('INSERT INTO patients VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
+    this.insertPatient = this.database.prepare('INSERT INTO patients VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
   }
 
   emptySpill(): Spill {
@@ -35,10 +35,20 @@ export class ExtractWriter implements Disposable {
     }
   }
 
-  add({ id, birth, sex, death, observation, visits, events, sources }: PatientRecord): void {
+  add({ id, birth, sex, death, observation, visits, events, sources, groups }: PatientRecord): void {
     const periods = `[${observation.map(({ start, end }) => `[${start},${end}]`).join()}]`
     const sourceCodes = sources.length > 0 ? toBlob(sources.packed) : null
-    this.insertPatient.run(id, birth, sex, death, periods, toBlob(visits.packed), toBlob(events.packed), sourceCodes)
+    this.insertPatient.run(
+      id,
+      birth,
+      sex,
+      death,
+      periods,
+      toBlob(visits.packed),
+      toBlob(events.packed),
+      sourceCodes,
+      groups ? JSON.stringify(groups) : null,
+    )
   }
 
   finish(codes: CodeEntry[]): void {

@@ -65,6 +65,7 @@ export const EXTRACT_MIGRATIONS: Migrations = [
     sources BLOB
   ) STRICT;
   CREATE UNIQUE INDEX patients_by_id ON patients (id);`,
+  /* 2 */ `ALTER TABLE patients ADD COLUMN groups TEXT;`,
 ]
 
 export const PREDICTION_MIGRATIONS: Migrations = [

@@ -4,6 +4,7 @@ import type { EventKind } from '../../shared/extract.ts'
 import { hash32 } from '../random.ts'
 import { type Period, type Sex, type VisitKind, eventFlags, visitFlags } from '../record.ts'
 import { CodeBook } from './code-book.ts'
+import { GroupColumns } from './groups.ts'
 import type { Ledger, Place } from './ledger.ts'
 import { People, type PersonFacts, withoutPoint } from './people.ts'
 import { SkipRow } from './row.ts'
@@ -38,6 +39,7 @@ const SEXES: Record<string, Sex> = {
 
 export class Collector {
   readonly people = new People()
+  readonly groups = new GroupColumns()
   readonly codes = new CodeBook()
   readonly ledger: Ledger
   /** The last day on which anything starts. */
@@ -87,6 +89,11 @@ export class Collector {
       throw this.ledger.refusal(place, 'observation ends before it starts. Correct the dates, and import again.')
     }
     return this.people.observe(patient, period) || learned === 'new'
+  }
+
+  /** A further fact that may group patients, such as ethnicity. `when` settles which of several values stands. */
+  group(place: Place, patient: string, column: string, value: string, when?: number): void {
+    this.groups.set(this.numberOf(place, patient), column, value, when)
   }
 
   /** For a second record of a death, which yields to the patient table's. */

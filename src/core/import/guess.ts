@@ -18,6 +18,7 @@ import {
 import { readings } from './dates.ts'
 import { likelyTable, plainName } from './files/header.ts'
 import type { SourceFile } from './files/source-file.ts'
+import { GROUP_NAMES } from './groups.ts'
 import { icdBySpelling } from './icd.ts'
 import { cleanCell } from './row.ts'
 import { systemFor } from './vocabulary.ts'
@@ -127,6 +128,8 @@ function guessTable({ file, header, rows }: TablePreview): { table: TableMapping
   if (!has(...CODE_ROLES, 'birth')) byCells('diagnosis', isIcd)
   if (has(...CODE_ROLES) && !has('date', 'start', 'end', 'visit')) byCells('date', isDate)
   if (columns.size > 0 && !has('patient')) byCells('patient', (cell) => !isProse(cell))
+  for (const name of has('birth', 'sex') ? header : [])
+    if (!columns.has(name) && GROUP_NAMES.test(plainName(name))) columns.set(name, 'group')
   isSure &&= !leftOut(isDate) && !leftOut(isIcd)
 
   const table: TableMapping = { file, columns: Object.fromEntries(columns), systems: guessSystems(columns, cellsOf) }

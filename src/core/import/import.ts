@@ -87,11 +87,12 @@ export async function importExtract(
 
   const census = new Census(codes, ledger)
   const rules = { hasVisitTable: hasVisits, unlistedVisits: plan.format.unlistedVisits }
+  const groups = collector.groups.settle()
   let done = 0
   for (const staged of staging.byPatient(people.count)) {
-    const { id, birth, sex, death, observation } = people.person(done++)
+    const { id, birth, sex, death, observation } = people.person(done)
     const { visits, events, sources } = assemble(staged, keys, rules, ledger)
-    const record = { id, birth, sex, death, observation, visits, events, sources }
+    const record = { id, birth, sex, death, observation, visits, events, sources, groups: groups.of(done++) }
     record.observation = observationOf(record, traits.observationEnd, lastDay)
     census.add(record)
     target.record(record)
@@ -107,6 +108,11 @@ export async function importExtract(
   if (collector.admitsAnyone && people.hasIdsDifferingByZeros()) {
     ledger.remark(
       'Some patient ids differ only by leading zeros, and count as different patients. If zeros were lost, export the ids again as text.',
+    )
+  }
+  if (groups.refused.length > 0) {
+    ledger.remark(
+      `Columns that cannot group patients, or could identify them, were not read: ${groups.refused.join(', ')}.`,
     )
   }
   const counts = census.summary(traits)
@@ -125,5 +131,5 @@ export async function importExtract(
     ...ledger.warnings(),
     ...(unused.length > 0 ? [`Files that were not read: ${listed(unused)}.`] : []),
   ]
-  return { summary: { format: plan.format.name, ...counts, files: ledger.files, warnings }, codes }
+  return { summary: { format: plan.format.name, ...counts, groups: groups.kept, files: ledger.files, warnings }, codes }
 }

@@ -16,6 +16,7 @@ const beneficiaries = table({
   optional: {
     death: ['BENE_DEATH_DT'],
     sex: ['BENE_SEX_IDENT_CD', 'SEX_IDENT_CD'],
+    race: ['BENE_RACE_CD'],
     months: ['BENE_HI_CVRAGE_TOT_MONS'],
     year: ['BENE_ENROLLMT_REF_YR', 'RFRNC_YR', 'YEAR'],
   },
@@ -43,6 +44,15 @@ const fills = table({
 })
 
 const SEXES: Record<string, string> = { 1: 'M', 2: 'F', 0: '' }
+const RACES: Record<string, string> = {
+  0: '',
+  1: 'White',
+  2: 'Black',
+  3: 'Other',
+  4: 'Asian',
+  5: 'Hispanic',
+  6: 'North American Native',
+}
 const ELECTIVE = '3'
 
 const isSynpuf = ({ cells, places }: Header<'patient'>): boolean => plainName(cells[places.patient!]) === 'desynpufid'
@@ -74,7 +84,7 @@ function systemOf({ kind, system }: CodeColumn, code: string, day: Day): string 
 }
 
 function readBeneficiary(
-  row: Row<keyof typeof PATIENT | 'birth' | 'death' | 'sex' | 'months' | 'year'>,
+  row: Row<keyof typeof PATIENT | 'birth' | 'death' | 'sex' | 'race' | 'months' | 'year'>,
   into: Collector,
 ): void {
   const inName = new Set(row.fileName.match(/(?<!\d)(19|20)\d\d(?!\d)/g))
@@ -94,6 +104,8 @@ function readBeneficiary(
     facts,
     months > 0 ? { start: dayFrom(year, 1, 1)!, end: dayFrom(year, 12, 31)! } : undefined,
   )
+  const race = row.text('race')
+  into.group(row, id, 'race', Object.hasOwn(RACES, race) ? RACES[race] : race, year)
   if (months === 0) into.ledger.note('notEnrolled')
   else if (!isNew) throw new SkipRow('duplicate')
   else if (months < 12 && facts.death === null) into.ledger.note('partlyEnrolled')

@@ -7,6 +7,7 @@ type Coding = { system?: string; code?: string; display?: string }
 export type Concept = { coding?: Coding[]; text?: string }
 export type Reference = { reference?: string }
 type Period = { start?: string; end?: string }
+type Extension = { url?: string; valueString?: string; valueCoding?: Coding; extension?: Extension[] }
 
 export type Resource = {
   resourceType?: string
@@ -23,6 +24,7 @@ export type Resource = {
   // Patient
   birthDate?: string
   gender?: string
+  extension?: Extension[]
   deceasedDateTime?: string
   deceasedBoolean?: boolean
   // Encounter

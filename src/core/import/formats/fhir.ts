@@ -93,6 +93,11 @@ class FhirReader {
       sex: this.into.sex(String(patient.gender ?? '')),
       death,
     })
+    for (const { url, extension } of listOf(patient.extension)) {
+      const column = /us-core-(race|ethnicity)$/.exec(String(url))?.[1]
+      const category = listOf(extension).find((part) => part.url === 'ombCategory')?.valueCoding
+      if (column) this.into.group(place, String(patient.id), column, String(category?.display ?? category?.code ?? ''))
+    }
     if (death !== null && firstDay(patient.deceasedDateTime) === null) this.into.ledger.note('roughDeath')
     if (patient.deceasedBoolean) this.into.ledger.note('undatedDeath')
     if (hasIdentifier(patient, /synthea/)) Object.assign(this.traits, { observationEnd: 'extractEnd', synthetic: true })

@@ -27,8 +27,8 @@ import { isPlanned, isPrincipal, kindOfSystem, listsDeaths, systemFor, visitKind
 const DATE_ROLES: Role[] = ['date', 'start', 'end', 'birth', 'death', 'observationStart', 'observationEnd']
 const PERSON_ROLES: Role[] = ['birth', 'sex', 'death', 'observationStart', 'observationEnd']
 
-/** A column's key is its role; code columns, of which there may be many, add their name. */
-const keyOf = (name: string, role: Role): string => (isCodeRole(role) ? `${role} ${name}` : role)
+/** A column's key is its role; columns of codes or groups, of which there may be many, add their name. */
+const keyOf = (name: string, role: Role): string => (isCodeRole(role) || role === 'group' ? `${role} ${name}` : role)
 
 function specOf({ file, columns }: TableMapping, namesUnread = false): TableSpec {
   return {
@@ -51,6 +51,7 @@ class TableReader {
   private readonly table: TableMapping
   private readonly into: Collector
   private readonly codeColumns: { name: string; key: string; role: CodeRole }[]
+  private readonly groupColumns: string[]
   private readonly holds: { patients: boolean; people: boolean; visits: boolean }
   private readonly systems = new Map<string, string>()
 
@@ -60,6 +61,7 @@ class TableReader {
     this.codeColumns = Object.entries(table.columns).flatMap(([name, role]) =>
       isCodeRole(role) ? [{ name, key: keyOf(name, role), role }] : [],
     )
+    this.groupColumns = Object.keys(table.columns).filter((name) => table.columns[name] === 'group')
     this.mixedIcd = new MixedIcd(into.codes, into.ledger)
     this.holds = {
       patients: isPatientTable(table),
@@ -71,6 +73,7 @@ class TableReader {
   read(row: Row): void {
     const patient = row.exact('patient')
     if (this.holds.people) this.readPerson(row, patient)
+    for (const name of this.groupColumns) this.into.group(row, patient, name, row.text(keyOf(name, 'group')))
     const visit = this.holds.visits ? this.readVisit(row, patient) : row.exact('visit')
     if (this.codeColumns.length > 0) this.readCodes(row, patient, visit)
   }

@@ -50,7 +50,9 @@ type Stay = { patient: string; id: string; end?: Day }
 /** Whether the row is a fact about the patient, and no event. */
 function readFact(row: Row<Column>, patient: string, code: string, into: Collector): boolean {
   const sex = /^(?:GENDER|SEX)\/+(.*)$/i.exec(code)?.[1]
+  const group = /^(RACE|ETHNICITY)\/+(.*)$/i.exec(code)
   if (sex !== undefined) into.describe(row, patient, { sex: into.sex(sex) })
+  else if (group && !row.text('time')) into.group(row, patient, group[1].toLowerCase(), group[2])
   else if (code.startsWith('MEDS_BIRTH')) into.describe(row, patient, { birth: row.vitalDay('time') })
   else if (code.startsWith('MEDS_DEATH')) {
     const death = row.vitalDay('time')

@@ -14,6 +14,7 @@ const PERSON = { patient: STAY.patient, sex: ['gender'], death: ['dod'] }
 const patientsIv = table({
   name: 'patients',
   required: { ...PERSON, age: ['anchor_age'], year: ['anchor_year'] },
+  optional: { years: ['anchor_year_group'] },
   dates: ['death'],
 })
 const patientsIii = table({ name: 'patients', required: { ...PERSON, birth: ['dob'] }, dates: ['birth', 'death'] })
@@ -21,7 +22,13 @@ const patientsIii = table({ name: 'patients', required: { ...PERSON, birth: ['do
 const admissions = table({
   name: 'admissions',
   required: { ...STAY, start: ['admittime'], end: ['dischtime'] },
-  optional: { death: ['deathtime'], type: ['admission_type'] },
+  optional: {
+    death: ['deathtime'],
+    type: ['admission_type'],
+    race: ['race'],
+    ethnicity: ['ethnicity'],
+    insurance: ['insurance'],
+  },
   dates: ['start', 'end', 'death'],
 })
 
@@ -70,6 +77,8 @@ async function readStays(tables: Tables, into: Collector, icd: IcdTables): Promi
     const planned = type ? MIMIC_PLANNED.has(type) : undefined
     into.visit(row, { patient, id: visit, start: row.day('start'), end: row.day('end'), kind: 'inpatient', planned })
     if (death !== null) into.deathUnlessKnown(row, patient, death)
+    for (const column of ['race', 'ethnicity', 'insurance'] as const)
+      into.group(row, patient, column, row.text(column), row.day('start') ?? row.day('end')!)
   })
 
   await tables.read(icd.diagnoses, (row) => {
@@ -123,6 +132,8 @@ export const mimicIv: Format = {
       const [year, age] = [row.integer('year'), row.integer('age')]
       const birth = year === null || age === null ? null : dayFrom(year - age, 1, 1)
       into.patient(row, row.exact('patient'), { birth, sex: into.sex(row.text('sex')), death: row.vitalDay('death') })
+      into.group(row, row.exact('patient'), 'anchor_year_group', row.text('years'))
+      into.group(row, row.exact('patient'), 'anchor_year', row.text('year'))
     })
     await readStays(tables, into, ICD_IV)
     return { ...MIMIC_IV_TRAITS, deathSource: DEATH_SOURCE }

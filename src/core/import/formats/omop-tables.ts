@@ -40,8 +40,32 @@ export const cdmSource = table({
 export const person = table({
   name: 'person',
   required: { ...PERSON, sex: ['gender_concept_id'], year: ['year_of_birth'] },
-  optional: { month: ['month_of_birth'], day: ['day_of_birth'], sexAsWritten: ['gender_source_value'] },
-  placesIn: byWidth({ widths: [18], places: { patient: 0, sex: 1, year: 2, month: 3, day: 4, sexAsWritten: 12 } }),
+  optional: {
+    month: ['month_of_birth'],
+    day: ['day_of_birth'],
+    sexAsWritten: ['gender_source_value'],
+    race: ['race_concept_id'],
+    raceAsWritten: ['race_source_value'],
+    ethnicity: ['ethnicity_concept_id'],
+    ethnicityAsWritten: ['ethnicity_source_value'],
+    site: ['care_site_id'],
+  },
+  placesIn: byWidth({
+    widths: [18],
+    places: {
+      patient: 0,
+      sex: 1,
+      year: 2,
+      month: 3,
+      day: 4,
+      race: 6,
+      ethnicity: 7,
+      site: 10,
+      sexAsWritten: 12,
+      raceAsWritten: 14,
+      ethnicityAsWritten: 16,
+    },
+  }),
 })
 
 export const periods = table({

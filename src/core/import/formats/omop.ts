@@ -22,6 +22,17 @@ import {
 
 const SEXES: Record<number, Sex> = { 8507: 'M', 8532: 'F' }
 
+/** The standard concepts for race and ethnicity. Any other is known by its source value. */
+const GROUP_TITLES: Record<number, string> = {
+  8515: 'Asian',
+  8516: 'Black or African American',
+  8527: 'White',
+  8557: 'Native Hawaiian or Other Pacific Islander',
+  8657: 'American Indian or Alaska Native',
+  38003563: 'Hispanic or Latino',
+  38003564: 'Not Hispanic or Latino',
+}
+
 const VISIT_KINDS: Record<number, VisitKind> = {
   262: 'inpatient', // emergency room and inpatient visit
   8717: 'inpatient', // inpatient hospital
@@ -58,6 +69,12 @@ async function readPeople(tables: Tables, into: Collector): Promise<void> {
       birth: birthOf(row),
       sex: SEXES[Number(row.text('sex'))] ?? into.sex(row.text('sexAsWritten')),
     })
+    for (const column of ['race', 'ethnicity'] as const) {
+      const concept = Number(row.text(column))
+      const title = GROUP_TITLES[concept] ?? (row.text(`${column}AsWritten`) || (concept ? `Concept ${concept}` : ''))
+      into.group(row, row.exact('patient'), column, title)
+    }
+    into.group(row, row.exact('patient'), 'site', row.text('site').replace(/^0$/, ''))
   })
   await tables.read(periods, (row) => {
     if (!into.describe(row, row.exact('patient'), {}, { start: row.vitalDay('start'), end: row.vitalDay('end') }))

@@ -2,7 +2,7 @@
 import { namesItsSystem, splitCode, systemName } from '../../../shared/codes.ts'
 import { EVENT_KINDS, type EventKind } from '../../../shared/extract.ts'
 import type { Collector } from '../collector.ts'
-import { type TableSpec, filesFitting, findHeader, fits } from '../files/header.ts'
+import { type Header, type TableSpec, filesFitting, findHeader, fits } from '../files/header.ts'
 import type { SourceFile } from '../files/source-file.ts'
 import { filesNamed } from '../files/sources.ts'
 import { type Format, type Traits, table } from '../format.ts'
@@ -38,7 +38,7 @@ const patients = table({
     end: ['observation_end', 'observation_end_date'],
   },
   dates: ['birth', 'death', 'start', 'end'],
-  namesUnread: true,
+  isWide: true,
 })
 
 const visits = table({
@@ -77,11 +77,17 @@ async function locate(spec: TableSpec, files: SourceFile[]): Promise<SourceFile[
   return found
 }
 
+const unknownColumns = ({ cells, places }: Header): [string, number][] =>
+  cells.flatMap((name, place) => (name.trim() && !Object.values(places).includes(place) ? [[name.trim(), place]] : []))
+
 async function read(tables: Tables, into: Collector): Promise<Traits> {
   into.admitsAnyone = !tables.has(patients)
+  const furtherColumns: [string, number][][] = []
   await tables.read(patients, (row) => {
     const facts = { birth: row.birthDay('birth'), sex: into.sex(row.text('sex')), death: row.vitalDay('death') }
     into.patient(row, row.exact('patient'), facts, { start: row.vitalDay('start'), end: row.vitalDay('end') })
+    for (const [name, place] of (furtherColumns[row.file] ??= unknownColumns(row.header)))
+      into.group(row, row.exact('patient'), name, row.text(place))
   })
 
   await tables.read(deaths, (row) => void into.describe(row, row.exact('patient'), { death: row.vitalDay('death') }))

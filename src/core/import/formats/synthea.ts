@@ -13,6 +13,7 @@ const START = ['START', 'DATE']
 const patients = table({
   name: 'patients',
   required: { patient: ['Id'], birth: ['BIRTHDATE'], death: ['DEATHDATE'], sex: ['GENDER'] },
+  optional: { race: ['RACE'], ethnicity: ['ETHNICITY'], marital: ['MARITAL'] },
   dates: ['birth', 'death'],
 })
 
@@ -72,6 +73,8 @@ async function read(tables: Tables, into: Collector): Promise<Traits> {
       sex: into.sex(row.text('sex')),
       death: row.vitalDay('death'),
     })
+    for (const column of ['race', 'ethnicity', 'marital'] as const)
+      into.group(row, row.exact('patient'), column, row.text(column))
   })
 
   await tables.read(encounters, (row) => {
