@@ -13,11 +13,20 @@ export type RunState = 'queued' | 'running' | 'paused' | 'interrupted' | 'cancel
 
 export const isActive = (state: RunState): boolean => state === 'queued' || state === 'running' || state === 'paused'
 
+export const SPLIT_TITLES: Record<Split, string> = { train: 'Training', validation: 'Validation', test: 'Test' }
+
 /** What is known before training starts. */
 export type RunPlan = {
   splits: Record<Split, { patients: number; outcomes: number }>
   /** Absent for a study that only pretrains. */
   cohort?: CohortCounts
+  /** Training patients whom `training.share` leaves out. This and the next are absent from older runs. */
+  unusedPatients?: number
+  pretrainingPatients?: number
+  /** Where the test period starts, for a split by calendar time. */
+  testFrom?: string
+  /** What is known about a reused encoder and this study's test patients, as a sentence. */
+  reuse?: string
   warnings: string[]
 }
 
@@ -25,6 +34,16 @@ export type RunProgress = {
   stage: 'preparing' | 'training' | 'predicting' | 'evaluating'
   training?: Omit<TrainingProgress, 'curves'>
   curves: TrainingProgress['curves']
+  /** Of training, if every epoch runs. */
+  secondsLeft?: number
+}
+
+/** What a result depends on, beside the study. */
+export type Provenance = {
+  /** Of the extract's records. */
+  fingerprint: string
+  /** What trained it. There is more than one if it was resumed after an update, or on another device. */
+  setups: { espalier: string; node: string; system: string; processor: string; tensorflow: string; device: string }[]
 }
 
 export type RunResult = TrainingResult & { evaluation?: Evaluation }
@@ -46,6 +65,8 @@ export type Run = RunListing & {
   progress: RunProgress | null
   result: RunResult | null
   error: string | null
+  /** Null until it starts training, and for a run of an older version. */
+  provenance: Provenance | null
 }
 
 export type PatientRisk = FollowUp & {

@@ -20,8 +20,8 @@ const JSON_COLUMNS = new Set([
   'definition',
 ])
 
-export type RunChange = Partial<Pick<Run, 'state' | 'engine' | 'progress' | 'result' | 'error'>>
-export type NewRun = Pick<Run, 'extractId' | 'studyId' | 'study' | 'plan'>
+export type RunChange = Partial<Pick<Run, 'state' | 'engine' | 'progress' | 'result' | 'error' | 'provenance'>>
+export type NewRun = Pick<Run, 'extractId' | 'studyId' | 'study' | 'plan'> & { name?: string }
 
 const runNumber = (id: string): number => Number(/^run-([1-9]\d*)$/.exec(id)?.[1] ?? 0)
 
@@ -117,7 +117,7 @@ export class Catalogue implements Disposable {
 
   run(id: string): Run | undefined {
     const [run] = this.select<Run>(
-      `SELECT ${LISTING}, study, plan, engine, progress, result, error FROM runs WHERE number = ?`,
+      `SELECT ${LISTING}, study, plan, engine, progress, result, error, provenance FROM runs WHERE number = ?`,
       runNumber(id),
     )
     return run && { ...run, study: recordedStudy(run.study) }
@@ -128,7 +128,7 @@ export class Catalogue implements Disposable {
     const number = this.change(
       `INSERT INTO runs (name, state, created_at, extract_id, study_id, study, plan)
        VALUES (@name, 'queued', @createdAt, @extractId, @studyId, @study, @plan)`,
-      { ...run, name: run.study.name, createdAt: new Date().toISOString() },
+      { ...run, name: run.name ?? run.study.name, createdAt: new Date().toISOString() },
     )
     return `run-${number}`
   }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { SPLIT_TITLES } from '../../shared/run.ts'
 import { grouped } from '../../shared/words.ts'
 import { useAction, useCall } from '../api.ts'
 import { ErrorNotice, Warnings } from '../components/Notice.tsx'
@@ -6,7 +7,7 @@ import { Card, Table } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
 import { type Draft, usePreview } from '../draft.ts'
 
-export const SPLIT_TITLES = { train: 'Training', validation: 'Validation', test: 'Test' }
+export { SPLIT_TITLES }
 
 export function StartCard({ draft, onStart }: { draft: Draft; onStart: (run: string) => void }): ReactElement {
   const plan = usePreview('run.plan', draft, ['cohort', 'sequence', 'splitSeed'])

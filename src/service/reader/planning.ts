@@ -1,11 +1,13 @@
 // Checks that a study can be trained.
 import { bySplit } from '../../core/split.ts'
 import { countStatus } from '../../core/survival/follow-up.ts'
+import { isoDate } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
 import { counted } from '../../shared/words.ts'
+import { calendarWarnings } from './calendar-warnings.ts'
 import { cohortWarnings } from './cohorts.ts'
-import { Population, type StudyOnExtract, inSplits } from './population.ts'
+import { Population, type StudyOnExtract } from './population.ts'
 
 const FEWEST_OUTCOMES_TO_FIT = 5
 const OUTCOMES_FOR_A_STABLE_FIT = 100
@@ -41,8 +43,8 @@ export function planRun(request: StudyOnExtract): RunPlan {
     throw new Refusal('This version of Espalier trains only the flat model. Set model.architecture to "flat".')
   }
   const population = new Population(request)
-  const { cohort, splits: subjects } = population
-  const members = inSplits(cohort?.members ?? [], study.splitSeed)
+  const { cohort, cut, members, splits: subjects } = population
+  const drift = calendarWarnings(population, request)
   const splits = bySplit((split) => ({ patients: subjects[split].length, outcomes: countStatus(members[split], 1) }))
 
   const warnings = cohort
@@ -68,5 +70,13 @@ export function planRun(request: StudyOnExtract): RunPlan {
   }
   if (study.model.debias)
     warnings.push('model.debias is recorded, but has no effect in this version: pretraining is plain BERT.')
-  return { splits, cohort: cohort?.counts, warnings }
+  const onTrainingSide = population.subjects.length - splits.validation.patients - splits.test.patients
+  return {
+    splits,
+    cohort: cohort?.counts,
+    unusedPatients: onTrainingSide - splits.train.patients,
+    pretrainingPatients: population.pretraining.train.length,
+    testFrom: cut && isoDate(cut.day),
+    warnings: [...warnings, ...drift],
+  }
 }

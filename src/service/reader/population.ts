@@ -1,11 +1,12 @@
-// Who a study is about, and the day as of which each of them is seen.
+// Who a study is about, the day as of which each of them is seen, and who is in which split.
+import { type Calendar, calendarOf, usualCut } from '../../core/calendar.ts'
 import { type Cohort, type Member, buildCohort, emptyCohortAdvice } from '../../core/cohort/cohort.ts'
 import type { PatientRecord } from '../../core/record.ts'
 import type { Flattened } from '../../core/sequence/flatten.ts'
 import type { SequenceSet } from '../../core/sequence/sequence-set.ts'
 import { type Vocabulary, buildVocabulary } from '../../core/sequence/vocabulary.ts'
-import { type Split, bySplit, splitOf } from '../../core/split.ts'
-import type { Day } from '../../shared/days.ts'
+import { type Split, bySplit, developmentSplitOf, isInShare, splitOf } from '../../core/split.ts'
+import { type Day, dayFromIso } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { Study } from '../../shared/study.ts'
 import type { ExtractSource } from '../workspace.ts'
@@ -14,6 +15,8 @@ import { openExtract } from './open-extract.ts'
 
 export type StudyOnExtract = { study: Study; extract: ExtractSource }
 export type Subject = { record: PatientRecord; indexDay: Day }
+type Pretraining = Record<'train' | 'validation', Subject[]>
+type Cut = { calendar: Calendar; day: Day }
 
 export function inSplits<T extends Subject>(subjects: T[], splitSeed: number): Record<Split, T[]> {
   const groups = Object.groupBy(subjects, ({ record }) => splitOf(splitSeed, record.id))
@@ -29,6 +32,8 @@ export class Population {
   readonly subjects: Subject[]
   private readonly study: Study
   private readonly request: StudyOnExtract
+  private knownCut?: Cut
+  private knownPretraining?: Pretraining
 
   constructor({ study, extract }: StudyOnExtract) {
     const { codes, records } = openExtract(extract)
@@ -43,18 +48,73 @@ export class Population {
         .map((record) => ({ record, indexDay: lastEventDay(record) }))
   }
 
+  /** Where the test period starts, for a split by calendar time. Found late, since another extract needs no split. */
+  get cut(): Cut | undefined {
+    const { by, testFrom } = this.study.split
+    if (by !== 'calendar' || this.knownCut) return this.knownCut
+    if (!this.cohort)
+      throw new Refusal('A split by calendar time goes by the index day. Add a cohort, or set split.by to "patient".')
+    const calendar = calendarOf(this.request.extract.summary)
+    const day = testFrom
+      ? dayFromIso(testFrom)
+      : usualCut(this.subjects.map(({ record, indexDay }) => calendar.place(record, indexDay)))
+    if (day === undefined) {
+      throw new Refusal(
+        'The whole cohort has the same index day or year group, so time cannot divide it. Set split.by to "patient".',
+      )
+    }
+    return (this.knownCut = { calendar, day })
+  }
+
+  /** A training patient whom `training.share` leaves out is still `train`: they are never scored. */
+  splitOf({ record, indexDay }: Subject): Split {
+    const [{ cut }, { splitSeed, split }] = [this, this.study]
+    if (!cut) return splitOf(splitSeed, record.id, split.validationShare)
+    if (cut.calendar.place(record, indexDay) >= cut.day) return 'test'
+    return developmentSplitOf(splitSeed, record.id, split.validationShare)
+  }
+
+  /** The last day of a record that lies within the training period. */
+  lastTrainingDay(record: PatientRecord): Day {
+    return this.cut?.calendar.lastDayBefore(record, this.cut.day) ?? Infinity
+  }
+
+  /** `train` holds only the share that is trained on. */
+  private divided<T extends Subject>(subjects: T[]): Record<Split, T[]> {
+    const { splitSeed, training } = this.study
+    const groups = Object.groupBy(subjects, (subject) => this.splitOf(subject))
+    groups.train = groups.train?.filter(({ record }) => isInShare(splitSeed, record.id, training.share))
+    return bySplit((split) => groups[split] ?? [])
+  }
+
   get splits(): Record<Split, Subject[]> {
-    return inSplits(this.subjects, this.study.splitSeed)
+    return this.divided(this.subjects)
   }
 
   /** The cohort's members in each split; empty for a study that only pretrains. */
   get members(): Record<Split, Member[]> {
-    return inSplits(this.cohort?.members ?? [], this.study.splitSeed)
+    return this.divided(this.cohort?.members ?? [])
   }
 
-  /** Who the encoder learns from, and who validates that. */
-  get pretraining(): Record<'train' | 'validation', Subject[]> {
-    return this.splits
+  /** Who the encoder learns from, and who validates that. Each is seen up to their `indexDay`. */
+  get pretraining(): Pretraining {
+    const isWider = this.cohort && this.study.training.pretrainOn === 'extract'
+    return (this.knownPretraining ??= isWider ? this.wholeRecords() : this.splits)
+  }
+
+  /** Everyone in the extract who is not a test patient, as of their last event in the training period. */
+  private wholeRecords(): Pretraining {
+    const tested = new Set(this.splits.test.map(({ record }) => record.id))
+    const subjects: Subject[] = []
+    for (const record of openExtract(this.request.extract).records()) {
+      if (tested.has(record.id)) continue
+      const limit = this.lastTrainingDay(record)
+      let last = record.events.length - 1
+      while (last >= 0 && record.events.day(last) > limit) last--
+      if (last >= 0) subjects.push({ record, indexDay: record.events.day(last) })
+    }
+    const { train, validation } = this.divided(subjects)
+    return { train, validation }
   }
 
   flattened(subjects: Subject[]): Iterable<Flattened> {
@@ -63,7 +123,7 @@ export class Population {
 
   /** From training patients alone. */
   vocabulary(): Vocabulary {
-    return buildVocabulary(this.flattened(this.splits.train), this.study.sequence.minCodeCount)
+    return buildVocabulary(this.flattened(this.pretraining.train), this.study.sequence.minCodeCount)
   }
 
   encode(subjects: Subject[], vocabulary: Vocabulary): SequenceSet {

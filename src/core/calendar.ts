@@ -1,0 +1,58 @@
+// Places patients in calendar time: by their dates where those are real, and by MIMIC-IV's year groups otherwise.
+import { type Day, dayFrom } from '../shared/days.ts'
+import { Refusal } from '../shared/errors.ts'
+import type { ExtractSummary } from '../shared/extract.ts'
+import type { PatientRecord } from './record.ts'
+import { TEST_SHARE } from './split.ts'
+
+export type Calendar = {
+  /** The real day that a patient with this index day is ordered by. */
+  place: (record: PatientRecord, indexDay: Day) => Day
+  /** The last day, as the record writes it, that surely lies before the real day `cut`. */
+  lastDayBefore: (record: PatientRecord, cut: Day) => Day
+}
+
+const REAL_DATES: Calendar = { place: (_, indexDay) => indexDay, lastDayBefore: (_, cut) => cut - 1 }
+
+const NO_YEAR_GROUP = 'Some patients have no anchor_year or no anchor_year_group such as "2014 - 2016".'
+const BY_PATIENT = 'set split.by to "patient"'
+
+/** The record's shifted `anchor` year was really one of the years from `first` to `last`. */
+function anchorOf({ groups }: PatientRecord): { anchor: number; first: number; last: number } {
+  const years = /^(\d{4})\D+(\d{4})$/.exec(groups?.anchor_year_group ?? '')
+  const anchor = Number(groups?.anchor_year)
+  if (!years || !Number.isInteger(anchor))
+    throw new Refusal(`${NO_YEAR_GROUP} Import the whole patients table again, or ${BY_PATIENT}.`)
+  return { anchor, first: Number(years[1]), last: Number(years[2]) }
+}
+
+const YEAR_GROUPS: Calendar = {
+  place: (record) => dayFrom(anchorOf(record).first, 1, 1)!,
+  lastDayBefore(record, cut) {
+    const { anchor, last } = anchorOf(record)
+    const cutYear = new Date(cut * 86_400_000).getUTCFullYear()
+    return dayFrom(anchor + cutYear - last, 1, 1)! - 1
+  },
+}
+
+export function calendarOf({ datesShifted, groups, format }: ExtractSummary): Calendar {
+  if (!datesShifted) return REAL_DATES
+  if (groups?.includes('anchor_year_group')) return YEAR_GROUPS
+  const remedy =
+    format === 'mimic-iv' ? `Import it again with its anchor_year_group column, or ${BY_PATIENT}` : `So ${BY_PATIENT}`
+  throw new Refusal(
+    `This extract's dates are shifted for each patient and it has no year groups, so it cannot be split by calendar time. ${remedy}.`,
+  )
+}
+
+/** The day from which the share of `places` is nearest to the usual test share; undefined if all are one day. */
+export function usualCut(places: Day[]): Day | undefined {
+  const sorted = Int32Array.from(places).toSorted()
+  const wanted = (1 - TEST_SHARE) * sorted.length
+  let best: number | undefined
+  for (let at = 1; at < sorted.length; at++) {
+    if (sorted[at] > sorted[at - 1] && (best === undefined || Math.abs(at - wanted) < Math.abs(best - wanted)))
+      best = at
+  }
+  return best === undefined ? undefined : sorted[best]
+}

@@ -1,0 +1,43 @@
+// What a researcher should know about a split by calendar time.
+import { icdDrift, outcomeDrift } from '../../core/drift.ts'
+import { isoDate } from '../../shared/days.ts'
+import { Refusal } from '../../shared/errors.ts'
+import { counted, percent, span } from '../../shared/words.ts'
+import { openExtract } from './open-extract.ts'
+import type { Population, StudyOnExtract } from './population.ts'
+
+export function calendarWarnings(population: Population, { study, extract }: StudyOnExtract): string[] {
+  if (!population.cut) return []
+  const { train, validation, test } = population.members
+  const [earlier, from] = [[...train, ...validation], isoDate(population.cut.day)]
+  if (test.length === 0 || test.length === population.subjects.length) {
+    const [side, remedy] = test.length === 0 ? ['on or after', 'an earlier'] : ['before', 'a later']
+    const what = extract.summary.datesShifted ? 'a year group that starts' : 'an index day'
+    throw new Refusal(
+      `Nobody in the cohort has ${what} ${side} ${from}. Choose ${remedy} split.testFrom, or leave it out.`,
+    )
+  }
+
+  const warnings: string[] = []
+  const outcome = outcomeDrift(earlier, test, study.cohort!.horizonDays)
+  if (outcome) {
+    warnings.push(
+      `The outcome rate drifts across the split: the risk within ${span(outcome.day)} is ${percent(outcome.earlier)} before ${from} and ${percent(outcome.later)} from then on. ` +
+        `Expect the model to ${outcome.later > outcome.earlier ? 'understate' : 'overstate'} test patients' risk.`,
+    )
+  }
+  const icd = icdDrift(earlier, test, openExtract(extract).codes)
+  if (icd) {
+    warnings.push(
+      `The ICD version drifts across the split: ICD-10 makes up ${percent(icd.earlier)} of the ICD codes in the earlier patients' histories, and ${percent(icd.later)} in the test patients'. ` +
+        'Map both versions to one, and check that the index and the outcome name codes of both.',
+    )
+  }
+  const late = earlier.filter(({ record, indexDay }) => indexDay > population.lastTrainingDay(record)).length
+  if (late > 0) {
+    warnings.push(
+      `A year group dates a patient's anchor year, not their index day. For ${counted(late, 'training or validation patient')}, the index day may really lie in the test period.`,
+    )
+  }
+  return warnings
+}
