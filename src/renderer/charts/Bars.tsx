@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react'
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts'
 import { grouped } from '../../shared/words.ts'
-import { TICK, TOOLTIP } from './Lines.tsx'
+import { Drawing } from './Drawing.tsx'
+import { TICK, TOOLTIP } from './layers.tsx'
 
 type Props = {
   title: string
@@ -22,10 +23,7 @@ export function Bars({ title, across, counts, bars }: Props): ReactElement {
     fill: `var(--series-${standsOut ? 'second' : 'main'})`,
   }))
   return (
-    <figure className="chart" aria-label={title}>
-      <figcaption>
-        <h3>{title}</h3>
-      </figcaption>
+    <Drawing title={title} rows={() => [[across, counts], ...bars.map(({ label, value }) => [label, value])]}>
       <ResponsiveContainer height={170}>
         <BarChart data={rows} margin={{ top: 8, right: 16, bottom: 16, left: 0 }} barCategoryGap="8%" title={title}>
           <CartesianGrid stroke="var(--line)" vertical={false} />
@@ -54,6 +52,6 @@ export function Bars({ title, across, counts, bars }: Props): ReactElement {
           <Bar dataKey="value" name={counts} maxBarSize={72} isAnimationActive={false} />
         </BarChart>
       </ResponsiveContainer>
-    </figure>
+    </Drawing>
   )
 }

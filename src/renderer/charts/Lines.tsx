@@ -1,125 +1,140 @@
 // The one line chart. Series differ by dashes as well as by colour.
-import type { ReactElement, ReactNode } from 'react'
-import {
-  CartesianGrid,
-  type DotItemDotProps,
-  Line,
-  LineChart,
-  ResponsiveContainer,
-  Tooltip,
-  XAxis,
-  YAxis,
-} from 'recharts'
+import { type MouseEvent, type ReactElement, type ReactNode, useRef } from 'react'
+import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts'
+import { Drawing } from './Drawing.tsx'
+import { ActivePlace, BandsAndDots, COUNT_ROW_HEIGHT, Counts, Markers, TICK, TOOLTIP } from './layers.tsx'
+import type { CountRow, Marker, Point, Series, XScale, YScale } from './series.ts'
+import { colourOf, dashesOf, pointAt, rowsOf, yTicksOf } from './series.ts'
 
-export type Point = { x: number; y: number }
+export type { Point, Series } from './series.ts'
 
-export type Series = {
-  name: string
-  points: Point[]
-  tone: 'main' | 'second' | 'reference'
-  /** A step holds each value until the next point. */
-  steps?: boolean
-  dots?: boolean
-}
-
-type Axis = { title: string; tick: (value: number) => string; exact?: (value: number) => string }
-export type XScale = Axis & { ticks: number[]; end: number }
 type Props = {
   title: string
   series: Series[]
   x: XScale
-  y: Axis & { fromZero: boolean; ticks?: number[] }
+  y: YScale
   height?: number
+  markers?: Marker[]
+  /** Numbers at risk, or any other counts, beneath the x axis. */
+  counts?: CountRow[]
+  /** Gets the x of the nearest point, on a click, or on Enter after the arrow keys. */
+  onPick?: (x: number) => void
+  /** Says what a band means, or anything else that belongs with the figure when it is exported. */
+  note?: string
 }
 
-const DASHES = { main: undefined, second: '7 4', reference: '2 4' }
-export const TICK = { fill: 'var(--muted)', fontSize: 12 }
-export const TOOLTIP = { background: 'var(--surface)', border: '1px solid var(--line)', borderRadius: 8, fontSize: 13 }
+const AXIS_WIDTH = 56
+const CHARACTER_WIDTH = 6.5
 
-/** A series' value anywhere along its length, so that one table of rows can serve every line and the tooltip. */
-function valueAt({ points, steps }: Series, x: number): number | undefined {
-  const place = points.findLastIndex((point) => point.x <= x)
-  const [before, after] = [points[place], points[place + 1]]
-  if (before?.x === x) return before.y
-  if (!before || !after) return undefined
-  return steps ? before.y : before.y + ((after.y - before.y) * (x - before.x)) / (after.x - before.x)
-}
-
-/** Marks the series' own points, and not the rows that it shares with the others. */
-function dotsAt(points: Point[], places: number[], tone: Series['tone']): (dot: DotItemDotProps) => ReactNode {
-  return ({ cx, cy, index }) =>
-    points.some(({ x }) => x === places[index]) && (
-      <circle key={index} cx={cx} cy={cy} r={3} fill={`var(--series-${tone})`} />
-    )
-}
-
-export function Lines({ title, series, x, y, height = 230 }: Props): ReactElement {
-  const places = [...new Set(series.flatMap(({ points }) => points.map((point) => point.x)))].toSorted((a, b) => a - b)
-  const rows = places.map((at) => ({
-    x: at,
-    ...Object.fromEntries(series.map((each, line) => [`y${line}`, valueAt(each, at)])),
-  }))
+function Key({ series }: { series: Series }): ReactElement {
   return (
-    <figure className="chart" aria-label={title}>
-      <figcaption>
-        <h3>{title}</h3>
-        <p className="muted">{y.title}</p>
-      </figcaption>
-      <ResponsiveContainer height={height}>
-        <LineChart data={rows} margin={{ top: 8, right: 16, bottom: 16, left: 0 }} title={title}>
-          <CartesianGrid stroke="var(--line)" vertical={false} />
-          <XAxis
-            dataKey="x"
-            type="number"
-            domain={[0, x.end]}
-            ticks={x.ticks}
-            tickFormatter={x.tick}
-            tick={TICK}
-            stroke="var(--outline)"
-            label={{ value: x.title, position: 'insideBottom', offset: -12, ...TICK }}
-          />
-          <YAxis
-            domain={[y.fromZero ? 0 : 'auto', y.ticks?.at(-1) ?? 'auto']}
-            ticks={y.ticks}
-            niceTicks="snap125"
-            tickFormatter={y.tick}
-            tick={TICK}
-            width={56}
-            axisLine={false}
-            tickLine={false}
-          />
-          <Tooltip
-            contentStyle={TOOLTIP}
-            itemStyle={{ color: 'var(--text)', padding: 0 }}
-            formatter={(value) => (y.exact ?? y.tick)(Number(value))}
-            labelFormatter={(value) => (x.exact ?? x.tick)(Number(value))}
-            isAnimationActive={false}
-          />
-          {series.map(({ name, tone, steps, dots, points }, line) => (
-            <Line
-              key={name}
-              name={name}
-              dataKey={`y${line}`}
-              type={steps ? 'stepAfter' : 'linear'}
-              stroke={`var(--series-${tone})`}
-              strokeWidth={tone === 'main' ? 2.5 : 1.75}
-              strokeDasharray={DASHES[tone]}
-              dot={dots ? dotsAt(points, places, tone) : false}
+    <svg width="26" height="8" aria-hidden="true">
+      {series.dots === 'only' ? (
+        <circle cx={13} cy={4} r={3.5} fill={colourOf(series.tone)} />
+      ) : (
+        <path d="M0 4h26" stroke={colourOf(series.tone)} strokeWidth="2.5" strokeDasharray={dashesOf(series)} />
+      )}
+    </svg>
+  )
+}
+
+export function Lines({
+  title,
+  series,
+  x,
+  y,
+  height = 230,
+  markers = [],
+  counts = [],
+  onPick,
+  note,
+}: Props): ReactElement {
+  const placeRef = useRef<number>(undefined)
+  const places = [...new Set(series.flatMap(({ points }) => points.map((point) => point.x)))].toSorted((a, b) => a - b)
+  const rows = places.map((at) => ({ x: at, points: series.map((each) => pointAt(each, at)) }))
+  const yTicks = yTicksOf(series, y)
+  const beneath = counts.length > 0 ? COUNT_ROW_HEIGHT * counts.length + 6 : 0
+  const left = Math.max(0, ...counts.map(({ name }) => name.length * CHARACTER_WIDTH + 30 - AXIS_WIDTH))
+  const exact = y.exact ?? y.tick
+  const inWords = ({ y: value, low, high }: Point): ReactNode =>
+    low === undefined || high === undefined ? exact(value) : `${exact(value)} (${exact(low)} to ${exact(high)})`
+  const margin = { top: 8, right: beneath ? 28 : 16, bottom: 16 + beneath, left }
+  const pick = (near: number | undefined): void => {
+    if (near === undefined || places.length === 0) return
+    onPick?.(places.reduce((best, at) => (Math.abs(at - near) < Math.abs(best - near) ? at : best)))
+  }
+  const clicked = ({ clientX, currentTarget }: MouseEvent): void => {
+    const [box, start] = [currentTarget.getBoundingClientRect(), x.start ?? 0]
+    const share = (clientX - box.left - left - AXIS_WIDTH) / (box.width - left - AXIS_WIDTH - margin.right)
+    pick(start + share * (x.end - start))
+  }
+  return (
+    <Drawing title={title} subtitle={y.title} note={note} rows={() => rowsOf(series, x, y, counts)}>
+      <div
+        role="presentation"
+        onClick={clicked}
+        onKeyDownCapture={({ key }) => key === 'Enter' && pick(placeRef.current)}
+      >
+        <ResponsiveContainer height={height + beneath}>
+          <LineChart data={rows} margin={margin} title={title} style={onPick && { cursor: 'pointer' }}>
+            <CartesianGrid stroke="var(--line)" vertical={false} />
+            <XAxis
+              dataKey="x"
+              type="number"
+              domain={[x.start ?? 0, x.end]}
+              ticks={x.ticks}
+              tickFormatter={x.tick}
+              tick={TICK}
+              stroke="var(--outline)"
+              label={{ value: x.title, position: 'insideBottom', offset: -12, ...TICK }}
+            />
+            <YAxis
+              domain={[yTicks[0], yTicks.at(-1)!]}
+              allowDataOverflow={Boolean(y.ticks)}
+              ticks={yTicks}
+              tickFormatter={y.tick}
+              tick={TICK}
+              width={AXIS_WIDTH}
+              axisLine={false}
+              tickLine={false}
+            />
+            <Tooltip
+              contentStyle={TOOLTIP}
+              itemStyle={{ color: 'var(--text)', padding: 0 }}
+              formatter={(_, name, { payload }) =>
+                inWords(payload.points[series.findIndex((each) => each.name === name)])
+              }
+              labelFormatter={(value) => (x.exact ?? x.tick)(Number(value))}
               isAnimationActive={false}
             />
-          ))}
-        </LineChart>
-      </ResponsiveContainer>
+            <BandsAndDots series={series} />
+            {series.map((each, line) => (
+              <Line
+                key={each.name}
+                name={each.name}
+                dataKey={`points[${line}].y`}
+                type={each.steps ? 'stepAfter' : 'linear'}
+                stroke={colourOf(each.tone)}
+                strokeWidth={each.dots === 'only' ? 0 : each.tone === 'main' ? 2.5 : 1.75}
+                strokeDasharray={dashesOf(each)}
+                dot={false}
+                isAnimationActive={false}
+              />
+            ))}
+            <Markers markers={markers} />
+            <Counts rows={counts} ticks={x.ticks} top={height} />
+            {onPick && <ActivePlace placeRef={placeRef} />}
+          </LineChart>
+        </ResponsiveContainer>
+      </div>
       <ul className="legend">
-        {series.map(({ name, tone }) => (
-          <li key={name}>
-            <svg width="26" height="6" aria-hidden="true">
-              <path d="M0 3h26" stroke={`var(--series-${tone})`} strokeWidth="2.5" strokeDasharray={DASHES[tone]} />
-            </svg>
-            {name}
+        {series.map((each) => (
+          <li key={each.name}>
+            <Key series={each} />
+            {each.name}
           </li>
         ))}
       </ul>
-    </figure>
+    </Drawing>
   )
 }

@@ -1,6 +1,6 @@
 import type { ObservedCurves } from '../../core/survival/incidence.ts'
 import { grouped, percent } from '../../shared/words.ts'
-import type { Point, XScale } from './Lines.tsx'
+import type { Point, XScale } from './series.ts'
 
 const MOST_TICKS = 7
 
@@ -27,11 +27,19 @@ export function followUpAxis(horizon: number): XScale {
     horizon,
     [1, 2, 5, 10, 20].map((years) => years * 365),
   )
-  return { title: 'Years after the index day', end: horizon, ticks, tick: (day) => grouped(day / 365), exact }
+  return {
+    title: 'Years after the index day',
+    column: 'Days after the index day',
+    end: horizon,
+    ticks,
+    tick: (day) => grouped(day / 365),
+    exact,
+  }
 }
 
 export const RISK_AXIS = {
   fromZero: true,
+  column: 'Share, from 0 to 1',
   tick: (share: number): string => `${Number((100 * share).toPrecision(3))}%`,
   exact: percent,
 }

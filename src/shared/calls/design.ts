@@ -13,6 +13,9 @@ export const DESIGN_ARGUMENTS = {
   'cohort.preview': ofStudy,
   'sequence.summary': ofStudy,
   'sequence.patient': z.strictObject({ study: draft, patient: text }),
+  'export.svg': z.strictObject({ title: text, svg: z.string() }),
+  'export.png': z.strictObject({ title: text, png: z.instanceof(Uint8Array) }),
+  'export.csv': z.strictObject({ title: text, rows: z.array(z.array(z.union([z.string(), z.number(), z.null()]))) }),
 } satisfies Record<keyof DesignResults, z.ZodType>
 
 export type DesignResults = {
@@ -25,4 +28,7 @@ export type DesignResults = {
   'cohort.preview': CohortPreview
   'sequence.summary': SequenceSummary
   'sequence.patient': PatientSequence
+  'export.svg': boolean
+  'export.png': boolean
+  'export.csv': boolean
 }
