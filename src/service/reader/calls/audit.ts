@@ -1,1 +1,4 @@
-export const auditReads = {}
+import { auditRun } from '../audit.ts'
+import { readEmbeddings } from '../embeddings.ts'
+
+export const auditReads = { auditRun, readEmbeddings }

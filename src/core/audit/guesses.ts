@@ -1,0 +1,52 @@
+// What pretraining guessed for the masked codes of validation patients.
+import type { HeldOutLoss, MaskedPredictions } from '../../shared/audit.ts'
+import { indices, sum } from '../arrays.ts'
+import { hash32 } from '../random.ts'
+import { FIRST_CODE, type Vocabulary } from '../sequence/vocabulary.ts'
+import { densities } from './densities.ts'
+import { ascending, mannWhitney, quantile } from './statistics.ts'
+
+/** One entry for each mask; the first two are token ids. */
+export type Guesses = { labels: Int32Array; guesses: Int32Array; losses: Float32Array }
+
+const patientsWith = ({ patients }: Vocabulary, token: number): number => patients[token - FIRST_CODE] ?? 0
+
+const meanOrNull = (values: number[]): number | null => (values.length > 0 ? sum(values) / values.length : null)
+
+export function heldOutLoss(
+  { labels, losses }: Guesses,
+  vocabulary: Vocabulary,
+  rareBelow: number,
+): Omit<HeldOutLoss, 'frequencyBaseline'> {
+  const rare = [...losses].filter((_, at) => patientsWith(vocabulary, labels[at]) < rareBelow)
+  const asked = Array.from(labels, (token) => vocabulary.codes[token - FIRST_CODE]).toSorted()
+  return {
+    all: meanOrNull([...losses]),
+    rare: meanOrNull(rare),
+    masks: losses.length,
+    rareMasks: rare.length,
+    fingerprint: hash32(asked.join()).toString(16),
+  }
+}
+
+/** `population` counts the training patients. A token that none of them has, such as `[UNK]`, has no log frequency. */
+export function maskedPredictions(
+  { labels, guesses }: Guesses,
+  vocabulary: Vocabulary,
+  population: number,
+): MaskedPredictions | null {
+  const masks = indices(labels.length).filter(
+    (at) => patientsWith(vocabulary, labels[at]) > 0 && patientsWith(vocabulary, guesses[at]) > 0,
+  )
+  if (masks.length === 0) return null
+  const logShares = (tokens: Int32Array): Float64Array =>
+    ascending(masks.map((at) => Math.log10(patientsWith(vocabulary, tokens[at]) / population)))
+  const samples = { true: logShares(labels), predicted: logShares(guesses) }
+  return {
+    masks: masks.length,
+    accuracy: labels.filter((label, at) => label === guesses[at]).length / labels.length,
+    medians: { true: quantile(samples.true, 0.5), predicted: quantile(samples.predicted, 0.5) },
+    mannWhitney: mannWhitney(samples.true, samples.predicted),
+    densities: densities(samples, [0.1, 0.2, 0.25, 0.5], 25),
+  }
+}

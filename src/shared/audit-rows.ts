@@ -1,0 +1,73 @@
+// An audit's tables as text, the same in the window, the terminal and the report.
+import { type Audit, type NeighbourGrade, PAIRS, PAPER, type Share, pairTitle, signed } from './audit.ts'
+import { counted, percent } from './words.ts'
+
+const pValue = (p: number): string => (Number.isNaN(p) ? '–' : p < 0.001 ? '<0.001' : p.toFixed(3))
+
+const meanAndSd = ({ mean, sd }: { mean: number; sd: number }): string => `${signed(mean)} (${sd.toFixed(3)})`
+
+const range = ([low, high]: number[]): string => `${signed(low)} to ${signed(high)}`
+
+/** Header first, as are the others. */
+export const cosineRows = ({ cosine }: Audit): string[][] => [
+  ['Groups', 'Mean (sd)', '95% by pairs', '95% by codes', 'Yu et al.'],
+  ...PAIRS.map((pair) => [
+    pairTitle(pair),
+    meanAndSd(cosine[pair]),
+    range(cosine[pair].ci),
+    range(cosine[pair].codeCi),
+    meanAndSd(PAPER.cosine[pair]),
+  ]),
+]
+
+export const testRows = ({ tests }: Audit): string[][] => [
+  ['Comparison', 'Difference', '95% by codes', 't', 'Corrected p'],
+  ...tests.map(({ a, b, difference, codeCi, t, pHolm }) => [
+    `${pairTitle(a)} less ${pairTitle(b)}`,
+    signed(difference),
+    range(codeCi),
+    signed(t, 1),
+    pValue(pHolm),
+  ]),
+]
+
+const nats = (loss: number | null): string => loss?.toFixed(3) ?? 'not measured'
+
+export const lossRows = ({ loss }: Audit): string[][] => [
+  ['Held-out loss (lower is better)', 'Nats'],
+  ['All masked codes', nats(loss.all)],
+  ['Rare codes', nats(loss.rare)],
+  ['All, by code frequencies alone', nats(loss.frequencyBaseline)],
+]
+
+const shareRow = (title: string, { share, chance }: Share): string[] => [title, percent(share), percent(chance)]
+
+const gradeRows = (title: string, grade: NeighbourGrade): string[][] => [
+  shareRow(title, grade.all),
+  shareRow(`${title}, own prefix left out`, grade.beyondPrefix),
+]
+
+export const neighbourRows = ({ neighbours: { rare, family, chapter, groupings } }: Audit): string[][] => [
+  ["A rare code's ten neighbours", 'Share', 'Chance'],
+  shareRow('Rare themselves', rare),
+  ...(family ? [shareRow('Same family', family.all)] : []),
+  ...(chapter ? gradeRows('Same ICD chapter', chapter) : []),
+  ...groupings.flatMap((grouping) =>
+    gradeRows(`Same group in ${grouping.name}${grouping.usedInTraining ? ' (used in training)' : ''}`, grouping),
+  ),
+]
+
+export const FREE_GRADE_NOTE =
+  'A family is an ICD category or a nearest OMOP ancestor. Vectors composed from ancestors match theirs even ' +
+  "untrained, so only the loss, and shares with the code's own prefix left out, show learning."
+
+export function predictionSentence({ predictions }: Audit): string | undefined {
+  if (!predictions) return undefined
+  const { masks, medians, mannWhitney } = predictions
+  const p = pValue(mannWhitney.p)
+  return (
+    `Over ${counted(masks, 'masked code')}, the median log frequency is ${signed(medians.true)} for the true code and ` +
+    `${signed(medians.predicted)} for the model's guess (Mann–Whitney p ${p.startsWith('<') ? `< ${p.slice(1)}` : `= ${p}`}). ` +
+    `Yu et al. found ${signed(PAPER.medians.true)} and ${signed(PAPER.medians.predicted)}.`
+  )
+}

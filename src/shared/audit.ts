@@ -1,0 +1,124 @@
+// The audit of a model's code vectors, as the window, the terminal and the report show it.
+import type { Interval, MannWhitney } from '../core/audit/statistics.ts'
+
+export const GROUP_SIZE = 300
+/** A code is rare when fewer training patients than this have it. */
+export const RARE_BELOW = 30
+export const NEIGHBOURS = 10
+
+export type GroupName = 'comm' | 'rare' | 'rand'
+export const PAIRS = ['rand-rand', 'comm-comm', 'rare-rare', 'rand-comm', 'rand-rare', 'comm-rare'] as const
+export type Pair = (typeof PAIRS)[number]
+
+/** `rare-rare` becomes `Rare–Rare`. */
+export const pairTitle = (pair: Pair): string =>
+  pair.replace(/\b./g, (letter) => letter.toUpperCase()).replace('-', '–')
+
+/** Yu et al., "Frequency Bias in MLM-trained BERT Embeddings for Medical Codes": BERT-base on MIMIC-IV. */
+export const PAPER = {
+  cosine: {
+    'rand-rand': { mean: 0.018, sd: 0.101 },
+    'comm-comm': { mean: 0.058, sd: 0.109 },
+    'rare-rare': { mean: 0.264, sd: 0.087 },
+    'rand-comm': { mean: 0.024, sd: 0.098 },
+    'rand-rare': { mean: -0.023, sd: 0.108 },
+    'comm-rare': { mean: -0.098, sd: 0.064 },
+  } satisfies Record<Pair, { mean: number; sd: number }>,
+  medians: { true: -1.847, predicted: -1.523 },
+}
+
+/** `ci` treats the pairs as independent, as the paper does. `codeCi` comes from resampling codes, and is the honest one. */
+export type CosineSummary = { mean: number; sd: number; ci: Interval; codeCi: Interval; pairs: number }
+
+/** Welch's test of a − b, with Holm's correction over all fifteen. */
+export type PairTest = {
+  a: Pair
+  b: Pair
+  difference: number
+  t: number
+  df: number
+  p: number
+  pHolm: number
+  codeCi: Interval
+}
+
+/** Histograms on shared bins, each with an area of 1. `x` holds the bins' middles. */
+export type Densities<Name extends string> = { x: number[]; y: Record<Name, number[]> }
+
+/** Frequencies are log10 of the share of training patients with the code. */
+export type MaskedPredictions = {
+  masks: number
+  /** The share guessed exactly. */
+  accuracy: number
+  medians: Record<'true' | 'predicted', number>
+  /** Of true against predicted. */
+  mannWhitney: MannWhitney
+  densities: Densities<'true' | 'predicted'>
+}
+
+/** Cross-entropy of masked codes in validation patients, in nats. Null where it was not measured. */
+export type HeldOutLoss = {
+  all: number | null
+  rare: number | null
+  frequencyBaseline: number | null
+  masks: number | null
+  rareMasks: number | null
+  /** Equal for two runs that were asked to guess the same codes. */
+  fingerprint: string | null
+}
+
+/** The share of a rare code's nearest codes that are in its category, and what random vectors would give. */
+export type Share = { share: number; chance: number }
+
+export type NeighbourGrade = {
+  /** The rare codes that have a category, and were graded. */
+  codes: number
+  all: Share
+  /** With the codes of its own three-character prefix left out of the search. */
+  beyondPrefix: Share
+}
+
+export type NeighbourQuality = {
+  /** Rare codes whose neighbours were found: a seeded sample, where `codes` is below `rareCodes`. */
+  codes: number
+  rareCodes: number
+  /** Neighbours that are rare themselves. */
+  rare: Share
+  /** By ICD category or nearest OMOP ancestor. Vectors composed from ancestors get this one for free. */
+  family: NeighbourGrade | null
+  chapter: NeighbourGrade | null
+  /** By each grouping file that the researcher added. `usedInTraining` makes it no independent grade. */
+  groupings: (NeighbourGrade & { name: string; usedInTraining: boolean })[]
+}
+
+export type Verdict = { bias: 'strong' | 'some' | 'none' | 'unclear'; headline: string; reasons: string[] }
+
+export type Audit = {
+  run: string
+  /** Whether the remedy really acted in training. */
+  debiased: boolean
+  /** Whose vectors these are: the final model's, or the encoder's in a run that only pretrained. */
+  vectors: 'model' | 'encoder'
+  codes: number
+  seed: number
+  rareBelow: number
+  verdict: Verdict
+  groups: Record<GroupName, string[]>
+  cosine: Record<Pair, CosineSummary>
+  tests: PairTest[]
+  densities: Densities<Pair>
+  /** Null where the run kept no guesses; `notes` says so. */
+  predictions: MaskedPredictions | null
+  loss: HeldOutLoss
+  neighbours: NeighbourQuality
+  /** Pearson's r of a vector's length with its code's log frequency. */
+  lengthCorrelation: number
+  notes: string[]
+}
+
+/** Three decimals with a real minus sign, and none on a zero. */
+export const signed = (value: number, digits = 3): string =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]+$)/, '')
+    .replace('-', '−')
