@@ -11,6 +11,7 @@ import { tell } from './output.ts'
 import { addPatientCommands } from './patient-commands.ts'
 import { addRunCommands } from './run-commands.ts'
 import { addStudyCommands } from './study-commands.ts'
+import { addWorkspaceCommands } from './workspace-commands.ts'
 
 const [FAULT, REFUSED] = [1, 2]
 
@@ -45,6 +46,7 @@ for (const add of [
   addEngineCommands,
 ])
   add(command)
+addWorkspaceCommands(command, program)
 
 process.umask(0o077)
 // A reader such as `head` may close the pipe early, which is no failure.

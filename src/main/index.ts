@@ -1,51 +1,55 @@
-// The Electron shell: opens the workspace and the window, and closes them in order.
-import { join } from 'node:path'
+// The Electron shell: one process for each user, which a second start hands its workspace to.
+import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { type BrowserWindow, app, dialog } from 'electron'
-import { Service } from '../service/service.ts'
+import { Menu, app, dialog } from 'electron'
+import { z } from 'zod'
 import { defaultWorkspace } from '../service/workspace.ts'
 import { toFailure } from '../shared/errors.ts'
 import { serveBundle, stayOffline } from './offline.ts'
-import { relayCalls } from './relay.ts'
-import { createWindow } from './window.ts'
+import { Windows } from './windows.ts'
 
-function openWorkspace(window: () => BrowserWindow): Service {
+function workspaceAskedFor(): string {
   const { workspace } = parseArgs({
     args: process.argv.slice(1),
     options: { workspace: { type: 'string' } },
     strict: false,
   }).values
-  // The engine needs plain Node: inside Electron, TensorFlow is slower and is killed by large allocations.
-  const node = process.env.ESPALIER_NODE
-  if (!node) throw new Error('Start Espalier with "npm start", which sets up what it needs.')
-  const folder = typeof workspace === 'string' ? workspace : defaultWorkspace()
-  return new Service(folder, { node, folder: import.meta.dirname }, (name, event) => {
-    if (!window().isDestroyed()) window().webContents.send('event', name, event)
-  })
+  return resolve(typeof workspace === 'string' ? workspace : defaultWorkspace())
 }
 
-function start(): void {
-  const built = join(import.meta.dirname, '..')
-  const service = openWorkspace(() => window)
-  serveBundle(join(built, 'renderer'))
-  const window = createWindow(built)
-  relayCalls(window, service)
-
-  app.on('window-all-closed', () => app.quit())
-  app.once('will-quit', (event) => {
-    event.preventDefault()
-    void service[Symbol.asyncDispose]().finally(() => app.exit())
+function start(folder: string): void {
+  serveBundle(join(app.getAppPath(), 'out', 'renderer'))
+  const windows = new Windows()
+  app.on('second-instance', (_event, _args, _cwd, sent) => {
+    const { data } = z.object({ folder: z.string() }).safeParse(sent)
+    if (data) windows.open(data.folder)
   })
+  // `Windows` ends the app, once the last workspace's jobs have stopped.
+  app.on('window-all-closed', () => undefined)
+  app.on('will-quit', (event) => {
+    event.preventDefault()
+    windows.closeUnasked()
+  })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => windows.closeUnasked())
+  windows.open(folder)
 }
 
 process.umask(0o077)
 // Nothing here needs a graphics card, and without a working driver the window would stay blank.
 app.disableHardwareAcceleration()
+// Windows shows no notification without it.
+if (process.platform === 'win32') app.setAppUserModelId('org.espalier.app')
+// Electron's default menu links to websites.
+Menu.setApplicationMenu(null)
 stayOffline()
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => {
-    dialog.showErrorBox('Espalier cannot open', toFailure(error).message)
-    app.exit(1)
-  })
+
+const folder = workspaceAskedFor()
+if (app.requestSingleInstanceLock({ folder })) {
+  app
+    .whenReady()
+    .then(() => start(folder))
+    .catch((error: unknown) => {
+      dialog.showErrorBox('Espalier cannot open', toFailure(error).message)
+      app.exit(1)
+    })
+} else app.exit()

@@ -1,10 +1,11 @@
 // Answers the window's calls from the service.
 import { isAbsolute } from 'node:path'
-import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from 'electron'
+import { type BrowserWindow, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import type { Service } from '../service/service.ts'
 import { CALL_ARGUMENTS, type CallName, type Calls } from '../shared/calls.ts'
 import { Refusal, attempt } from '../shared/errors.ts'
+import type { Desktop, Shell } from './calls/answers.ts'
 import { auditCalls } from './calls/audit.ts'
 import { designCalls } from './calls/design.ts'
 import { engineCalls } from './calls/engine.ts'
@@ -16,8 +17,7 @@ import { workspaceCalls } from './calls/workspace.ts'
 import { Dialogs } from './dialogs.ts'
 import { isOurs } from './offline.ts'
 
-function callsOf(service: Service, dialogs: Dialogs): Calls {
-  const shell = { service, dialogs }
+function callsOf(shell: Shell): Calls {
   return {
     ...auditCalls(shell),
     ...designCalls(shell),
@@ -38,9 +38,9 @@ function purposeOf(name: CallName, args: unknown): string {
 }
 
 /** Failures go back as values: Electron would print a thrown one, with whatever it quotes. */
-export function relayCalls(window: BrowserWindow, service: Service): void {
+export function relayCalls(window: BrowserWindow, service: Service, desktop: Desktop): void {
   const dialogs = new Dialogs(window, service.trail)
-  const calls = callsOf(service, dialogs)
+  const calls = callsOf({ service, dialogs, desktop })
   const checked = <T>({ senderFrame }: IpcMainInvokeEvent, schema: z.ZodType<T> | undefined, args: unknown): T => {
     const isOurWindow = senderFrame === window.webContents.mainFrame && isOurs(senderFrame.url)
     const parsed = isOurWindow ? schema?.safeParse(args) : undefined
@@ -48,7 +48,7 @@ export function relayCalls(window: BrowserWindow, service: Service): void {
     return parsed.data
   }
 
-  ipcMain.handle('call', (event, name: CallName, args: unknown) =>
+  window.webContents.ipc.handle('call', (event, name: CallName, args: unknown) =>
     attempt(() => {
       const parsed = checked<unknown>(
         event,
@@ -58,7 +58,7 @@ export function relayCalls(window: BrowserWindow, service: Service): void {
       return dialogs.during(purposeOf(name, parsed), () => calls[name](parsed as never))
     }),
   )
-  ipcMain.handle('select', (event, dropped: unknown) =>
+  window.webContents.ipc.handle('select', (event, dropped: unknown) =>
     attempt(() => {
       const paths = checked(event, z.array(z.string()).min(1), dropped)
       if (!paths.every((path) => isAbsolute(path)))

@@ -1,10 +1,12 @@
 // The life of extracts and dictionaries. Each is added whole or not at all.
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import type { Dictionary, Extract, ImportProgress, Inspection } from '../shared/extract.ts'
 import { isActive } from '../shared/run.ts'
 import type { ImportSource, ImporterCalls } from './importer.ts'
+import { removeWorkingFiles } from './pipeline.ts'
 import { type Programs, type Remote, startChild } from './remote.ts'
 import type { Runs } from './runs.ts'
 import { type Table, codeTable, eventTable, ledgerTable, patientTable } from './tables.ts'
@@ -61,6 +63,10 @@ export class Extracts {
     })
   }
 
+  get isBusy(): boolean {
+    return this.jobs.size > 0
+  }
+
   /** Stops whatever the importer is doing. */
   async cancel(): Promise<void> {
     for (const control of this.jobs.keys())
@@ -100,6 +106,9 @@ export class Extracts {
     if (training) throw new Refusal(`${training.id} is training on "${name}". Wait for it to end, or cancel it.`)
     catalogue.markExtractDeleted(name)
     this.workspace.dropUnusedExtracts()
+    // An unfinished run's inputs are a copy of the records, and it can no longer be resumed.
+    for (const files of runs.map(({ id }) => this.workspace.runFiles(id)))
+      if (existsSync(files.folder)) removeWorkingFiles(files)
     return runs.map(({ id }) => id)
   }
 

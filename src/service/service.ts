@@ -5,9 +5,10 @@ import type { CallResult, Events, Overview, PatientQuery, SavedStudy } from '../
 import { Cancelled } from '../shared/errors.ts'
 import type { CodeMatch, CohortPreview, PatientSequence, SequenceSummary } from '../shared/previews.ts'
 import type { PatientView } from '../shared/patient-view.ts'
-import type { RunPlan } from '../shared/run.ts'
+import type { RunPlan, RunState } from '../shared/run.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
 import { Audits } from './audits.ts'
+import { backUp } from './backups.ts'
 import { Designs } from './designs.ts'
 import { Engine } from './engine.ts'
 import { Evaluations } from './evaluations.ts'
@@ -20,6 +21,7 @@ import { type Programs, type Remote, startWorker } from './remote.ts'
 import { Runs } from './runs.ts'
 import { type Table, externalPredictionTable, intervalsOf, predictionTable } from './tables.ts'
 import type { Trail } from './trail.ts'
+import { Training } from './training.ts'
 import { Workspace } from './workspace.ts'
 
 export type Listener = <Name extends keyof Events>(name: Name, event: Events[Name]) => void
@@ -33,6 +35,7 @@ export class Service implements AsyncDisposable {
   readonly patients: Patients
   readonly evaluations: Evaluations
   readonly audits: Audits
+  readonly training: Training
   readonly trail: Trail
   private readonly workspace: Workspace
   private readonly programs: Programs
@@ -59,6 +62,7 @@ export class Service implements AsyncDisposable {
     this.engine = new Engine(workspace, programs, signal)
     const parts = { workspace, programs, runs, signal, engine: this.engine, reader: this.reader.bind(this) }
     this.designs = new Designs(parts)
+    this.training = new Training(parts)
     this.models = new Models(parts)
     this.patients = new Patients(parts)
     this.evaluations = new Evaluations(parts)
@@ -74,6 +78,14 @@ export class Service implements AsyncDisposable {
       studies: catalogue.studies(),
       runs: this.runs.list(),
     }
+  }
+
+  backUp(path: string): Promise<CallResult<'workspace.backUp'> & object> {
+    return backUp(this.workspace, path)
+  }
+
+  claimForWindow(): Disposable | undefined {
+    return this.workspace.claimForWindow()
   }
 
   describeEngine(): Promise<CallResult<'engine.describe'>> {
@@ -131,15 +143,18 @@ export class Service implements AsyncDisposable {
 
   // Runs
 
+  /** As recorded, and undefined for a run that is not there. */
+  stateOf(run: string): RunState | undefined {
+    return this.workspace.catalogue.runs().find(({ id }) => id === run)?.state
+  }
+
   planRun(study: StudyFile): Promise<RunPlan> {
-    return this.reader('scans').call('planRun', this.onExtract(study))
+    return this.training.plan(study)
   }
 
   /** Resolves once the run is queued. A study that cannot be trained is refused, and leaves no run. */
-  async startRun(file: StudyFile, studyId: string | null = null): Promise<string> {
-    const request = this.onExtract(file)
-    const plan = await this.reader('scans').call('planRun', request)
-    return this.runs.start({ study: request.study, extractId: request.extract.id, studyId, plan })
+  startRun(file: StudyFile, studyId: string | null = null): Promise<string> {
+    return this.training.start(file, studyId)
   }
 
   patientPage(query: PatientQuery): Promise<CallResult<'patients.page'>> {

@@ -7,15 +7,26 @@ export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>
 
 const UNUSABLE_PATH = ['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG']
 
-/** A file that is already there stays as it is until the new one is complete. */
-export async function writeWholeFile(path: string, content: Content): Promise<void> {
-  const unfinished = `${path}.${process.pid}.part`
+export async function refusingBadPath<T>(path: string, write: () => Promise<T>): Promise<T> {
   try {
-    await writeFile(unfinished, content, { mode: 0o600, flush: true })
-    await rename(unfinished, path)
+    return await write()
   } catch (error) {
-    await rm(unfinished, { force: true }).catch(() => undefined)
     if (!UNUSABLE_PATH.includes(errorCode(error))) throw error
-    throw new Refusal(`${path} cannot be written (${errorCode(error)}). Name a file in a folder that you may write to.`)
+    throw new Refusal(
+      `${path} cannot be written (${errorCode(error)}). Choose a place in a folder that you may write to.`,
+    )
   }
+}
+
+/** A file that is already there stays as it is until the new one is complete. */
+export function writeWholeFile(path: string, content: Content): Promise<void> {
+  const unfinished = `${path}.${process.pid}.part`
+  return refusingBadPath(path, async () => {
+    try {
+      await writeFile(unfinished, content, { mode: 0o600, flush: true })
+      await rename(unfinished, path)
+    } finally {
+      await rm(unfinished, { force: true })
+    }
+  })
 }

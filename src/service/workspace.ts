@@ -1,5 +1,15 @@
 // The folder that holds everything Espalier stores, and where each thing goes in it.
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Refusal, errorCode } from '../shared/errors.ts'
@@ -18,6 +28,10 @@ export function defaultWorkspace(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Espalier', 'workspace')
   return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'espalier', 'workspace')
 }
+
+export const CATALOGUE = 'espalier.sqlite'
+/** With the catalogue, these are what a backup holds. */
+export const STORED_FOLDERS = ['extracts', 'dictionaries', 'code-maps', 'models', 'runs']
 
 const RUN_FILES = {
   lock: 'lock',
@@ -46,6 +60,23 @@ export function removeIfPossible(path: string): void {
   }
 }
 
+/** Refuses before anything is written. */
+function checkUsable(folder: string): void {
+  const [catalogue, extracts] = [join(folder, CATALOGUE), join(folder, 'extracts')]
+  try {
+    makePrivateFolder(folder)
+    for (const path of [folder, catalogue].filter(existsSync)) accessSync(path, constants.R_OK | constants.W_OK)
+  } catch (error) {
+    throw new Refusal(
+      `${folder} cannot be used as a workspace (${errorCode(error)}). Choose a folder that you may write to, or copy this one to such a place; nothing was changed.`,
+    )
+  }
+  // A new catalogue would hide the stored extracts, and its first run would take the place of the old run-1.
+  const hasExtracts = existsSync(extracts) && readdirSync(extracts).some((name) => name.endsWith('.sqlite'))
+  if (hasExtracts && !statSync(catalogue, { throwIfNoEntry: false })?.size)
+    throw new Refusal(`${catalogue} is missing or empty. Restore a backup into a new folder; nothing was changed.`)
+}
+
 export class Workspace implements Disposable {
   readonly folder: string
   readonly catalogue: Catalogue
@@ -54,35 +85,35 @@ export class Workspace implements Disposable {
 
   constructor(folder: string) {
     this.folder = resolve(folder)
-    try {
-      makePrivateFolder(this.folder)
-    } catch (error) {
-      throw new Refusal(
-        `${this.folder} cannot be used as a workspace (${errorCode(error)}). Choose a folder that you may write to.`,
-      )
-    }
-    this.catalogue = new Catalogue(join(this.folder, 'espalier.sqlite'))
+    checkUsable(this.folder)
+    this.catalogue = new Catalogue(join(this.folder, CATALOGUE))
     this.trail = new Trail(this.catalogue)
     this.settings = new Settings(join(this.folder, 'settings.json'))
-    for (const name of ['extracts', 'dictionaries', 'code-maps', 'models', 'runs', 'espalier-scratch'])
-      makePrivateFolder(join(this.folder, name))
+    for (const name of [...STORED_FOLDERS, 'espalier-scratch']) makePrivateFolder(join(this.folder, name))
     this.sweep()
+    this.dropUnusedExtracts()
+  }
+
+  /** Ids come from the catalogue, which may have come from someone else's backup. */
+  private place(folder: string, id: string, ending = ''): string {
+    if (!/^[\w-]+$/.test(id)) throw new Refusal(`${join(this.folder, CATALOGUE)} is damaged. Restore a backup.`)
+    return join(this.folder, folder, id + ending)
   }
 
   extractPath(id: string): string {
-    return join(this.folder, 'extracts', `${id}.sqlite`)
+    return this.place('extracts', id, '.sqlite')
   }
 
   dictionaryPath(id: string): string {
-    return join(this.folder, 'dictionaries', `${id}.sqlite`)
+    return this.place('dictionaries', id, '.sqlite')
   }
 
   codeMapPath(id: string, extension = 'json'): string {
-    return join(this.folder, 'code-maps', `${id}.${extension}`)
+    return this.place('code-maps', id, `.${extension}`)
   }
 
   modelPath(id: string): string {
-    return join(this.folder, 'models', `${id}.safetensors`)
+    return this.place('models', id, '.safetensors')
   }
 
   currentExtracts(): Extract[] {
@@ -109,7 +140,7 @@ export class Workspace implements Disposable {
   }
 
   runFiles(id: string): RunFiles {
-    const folder = join(this.folder, 'runs', id)
+    const folder = this.place('runs', id)
     const files = Object.entries(RUN_FILES).map(([key, name]) => [key, join(folder, name)])
     return { folder, ...Object.fromEntries(files) }
   }
@@ -144,13 +175,18 @@ export class Workspace implements Disposable {
 
   /** Removes the records of deleted extracts, and of replaced ones that no run derives from. */
   dropUnusedExtracts(): void {
-    const gone = this.catalogue.atomically(() => {
+    this.catalogue.atomically(() => {
       const before = this.catalogue.extracts()
       this.catalogue.forgetUnusedExtracts()
       const kept = new Set(this.catalogue.extracts().flatMap(({ id, state }) => (state === 'deleted' ? [] : [id])))
-      return before.filter(({ id }) => !kept.has(id))
+      // Before the commit, so that a crash cannot leave records that the catalogue no longer knows of.
+      for (const { id } of before) if (!kept.has(id)) removeIfPossible(this.extractPath(id))
     })
-    for (const { id } of gone) removeIfPossible(this.extractPath(id))
+  }
+
+  /** Undefined while another window has the workspace. Commands need no such claim. */
+  claimForWindow(): Disposable | undefined {
+    return tryLock(join(this.folder, 'espalier-scratch', 'window-lock'))
   }
 
   /** Removes the scratch folders of jobs that were killed. */

@@ -59,11 +59,16 @@ export type Events = {
   'run.changed': { run: string }
 }
 
+/** What the native menus ask of the page. */
+export type MenuCommand =
+  'import' | 'workspace' | 'backUp' | 'restore' | 'help' | 'glossary' | 'about' | { step: number }
+export type WindowEvents = Events & { 'menu.chosen': MenuCommand }
+
 /** What the preload script gives the window. */
 export type Bridge = {
   call: <Name extends CallName>(name: Name, args: CallArguments<Name>) => Promise<Outcome<Results[Name]>>
   /** Only a file that the researcher really dropped has a path, so the window can make none up. */
   select: (dropped: File[]) => Promise<Outcome<Selection>>
   /** Returns a function that stops listening. */
-  on: <Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void) => () => void
+  on: <Name extends keyof WindowEvents>(name: Name, listener: (event: WindowEvents[Name]) => void) => () => void
 }

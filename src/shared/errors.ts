@@ -22,8 +22,11 @@ export type Outcome<T> = { value: T; failure?: undefined } | { failure: Failure 
 
 const SYSTEM_ADVICE: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space and try again.',
+  EDQUOT: 'Your share of the disk is full. Free some space and try again.',
+  EFBIG: 'The disk would not take a file this large. Free some space, or use another disk, and try again.',
   SQLITE_FULL: 'The disk is full. Free some space and try again.',
   SQLITE_IOERR_WRITE: 'The disk would not take any more. Free some space and try again.',
+  SQLITE_BUSY: 'Another Espalier window or command kept the workspace busy. Try again in a moment.',
   ERR_WORKER_OUT_OF_MEMORY: 'There was not enough memory. Close other programs or use a smaller cohort.',
 }
 
@@ -32,6 +35,10 @@ export const errorCode = (error: unknown): string => String((error as { code?: u
 export function toFailure(error: unknown): Failure {
   if (error instanceof Refusal) return { kind: 'refusal', message: error.message, needs: error.needs }
   if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error))) {
+    const message = 'A file in the workspace is damaged. Restore a backup, or import the extract again.'
+    return { kind: 'refusal', message }
+  }
   const message = SYSTEM_ADVICE[errorCode(error)] ?? (error instanceof Error ? error.message : String(error))
   return { kind: 'fault', message }
 }

@@ -6,6 +6,9 @@ export const grouped = (value: number): string => Math.round(value).toLocaleStri
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`
 
+export const megabytes = (bytes: number): string =>
+  `${bytes < 1e7 ? (bytes / 1e6).toFixed(1) : grouped(bytes / 1e6)} MB`
+
 export function percent(share: number): string {
   if (share > 0 && share < 0.0005) return '<0.1%'
   return `${(100 * share).toFixed(1)}%`

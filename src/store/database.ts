@@ -24,22 +24,39 @@ function migrate(database: Database, migrations: Migrations): void {
   upgrade.immediate()
 }
 
+const damaged = (path: string): Refusal =>
+  new Refusal(`${path} is damaged. Restore a backup into a new folder; nothing was changed.`)
+
 export function openDatabase(path: string, migrations: Migrations, mode: 'create' | 'existing'): Database {
   let database: Database | undefined
   try {
     database = new Sqlite(path, { fileMustExist: mode === 'existing', timeout: 10_000 })
+    // Whole extracts are too large to check at every opening, and are never written to.
+    if (mode === 'create' && database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damaged(path)
+    database.pragma('secure_delete = ON')
+    // Otherwise SQLite spills a large sort into the system's temporary folder, outside the workspace.
+    database.pragma('temp_store = MEMORY')
     migrate(database, migrations)
     return database
   } catch (error) {
     database?.close()
-    if (/^SQLITE_(NOTADB|CORRUPT)/.test(errorCode(error)))
-      throw new Refusal(`${path} is damaged. Restore it from a backup.`)
+    if (/^SQLITE_(NOTADB|CORRUPT)/.test(errorCode(error))) throw damaged(path)
     if (/^SQLITE_(CANTOPEN|READONLY)/.test(errorCode(error))) {
       throw new Refusal(
         `${path} is missing or cannot be written. Check that the workspace is whole and that you own it.`,
       )
     }
     throw error
+  }
+}
+
+/** A compact copy of what has been committed, made on a connection of its own. */
+export function copyDatabase(from: string, to: string): void {
+  const database = new Sqlite(from, { fileMustExist: true })
+  try {
+    database.prepare('VACUUM INTO ?').run(to)
+  } finally {
+    database.close()
   }
 }
 

@@ -29,17 +29,16 @@ async function openDisplay() {
 /** `home` holds the workspace and the browser's profile, so opening it again is like restarting the app. */
 export async function openWindow(home) {
   const display = await openDisplay()
-  const flags = [`--user-data-dir=${join(home, 'profile')}`, `--workspace=${join(home, 'workspace')}`]
-  const app = await _electron
-    .launch({
-      executablePath: process.env.ELECTRON_EXEC_PATH,
-      args: [ROOT, ...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-      env: { ...process.env, ...display.env },
-    })
-    .catch((error) => {
-      display.close()
-      throw error
-    })
+  const commandFor = (workspace) => {
+    const flags = [`--user-data-dir=${join(home, 'profile')}`, `--workspace=${workspace}`]
+    const args = [ROOT, ...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])]
+    return { executablePath: process.env.ELECTRON_EXEC_PATH, args, env: { ...process.env, ...display.env } }
+  }
+  const app = await _electron.launch(commandFor(join(home, 'workspace'))).catch((error) => {
+    display.close()
+    throw error
+  })
+  const child = app.process()
   const page = await app.firstWindow()
   page.setDefaultTimeout(60_000)
   const errors = []
@@ -50,6 +49,11 @@ export async function openWindow(home) {
     app,
     page,
     errors,
+    /** Starts the app a second time, as the same user, and gives that process's exit status. */
+    async startAgain(workspace) {
+      const { executablePath, args, env } = commandFor(workspace)
+      return (await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit'))[0]
+    },
     click: (name) => page.getByRole('button', { name, exact: true }).click(),
     see: (text, timeout) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout }),
     /** Native dialogs cannot be driven, so this answers them as a person would have. */
@@ -68,7 +72,12 @@ export async function openWindow(home) {
       return violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].html}`)
     },
     async close() {
-      if (!page.isClosed()) await app.close()
+      // Says yes to the warning about a run that is still training.
+      const agree = ({ dialog }) => void (dialog.showMessageBox = async () => ({ response: 1 }))
+      if (child.exitCode === null && !child.signalCode) {
+        await app.evaluate(agree).catch(() => undefined)
+        await app.close()
+      }
       display.close()
     },
   }

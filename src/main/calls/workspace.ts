@@ -1,6 +1,32 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app } from 'electron'
+import { csvChunks, spreadsheetLine } from '../../core/csv.ts'
 import type { WorkspaceResults } from '../../shared/calls/workspace.ts'
+import { chooseWorkspace, restoreWorkspace } from '../workspace-dialogs.ts'
 import type { Answers } from './answers.ts'
 
-export const workspaceCalls: Answers<WorkspaceResults> = ({ service }) => ({
+export const workspaceCalls: Answers<WorkspaceResults> = ({ service, dialogs, desktop }) => ({
   'workspace.overview': () => service.overview(),
+  'workspace.recent': () => desktop.recent(),
+  async 'workspace.open'({ recent }) {
+    const folder = recent === undefined ? await chooseWorkspace() : desktop.recent()[recent]
+    if (folder) desktop.open(folder)
+  },
+  async 'workspace.backUp'() {
+    const path = await dialogs.savePath(`Espalier ${new Date().toLocaleDateString('sv')}.espalier-backup`)
+    return path ? service.backUp(path) : null
+  },
+  async 'workspace.restore'() {
+    const folder = await restoreWorkspace()
+    if (folder) desktop.open(folder)
+    return folder ? { folder } : null
+  },
+  'trail.list': () => service.trail.entries(),
+  'trail.export': () => dialogs.save('audit-trail.csv', csvChunks(service.trail.table(), spreadsheetLine)),
+  'app.about': async () => ({
+    version: app.getVersion(),
+    electron: process.versions.electron,
+    licences: app.isPackaged ? await readFile(join(process.resourcesPath, 'THIRD-PARTY-LICENCES.txt'), 'utf8') : null,
+  }),
 })

@@ -6,6 +6,7 @@ import { unwrap } from '../../shared/errors.ts'
 import { bridge, useAction } from '../api.ts'
 import { ErrorNotice } from '../components/Notice.tsx'
 import { Card, Page, SyntheticBadge } from '../components/layout.tsx'
+import { useMenu } from '../shell/menu.ts'
 import type { Navigation, Step } from '../shell/steps.ts'
 import { Dictionaries } from './Dictionaries.tsx'
 import { DropZone } from './DropZone.tsx'
@@ -82,13 +83,18 @@ export function ImportStep({ overview, openStudy, goTo }: Props & Navigation): R
     goTo('Import')
     if (!isImporting) drop.mutate(files)
   }
+  useMenu((command) => {
+    if (command !== 'import') return
+    goTo('Import')
+    if (!isImporting) choose.mutate({ kind: 'folder' })
+  })
 
   const [title, lead] =
     extracts.length > 0
       ? ['Import', 'Bring in an extract, check what was read, and start a study on it.']
       : [
           'Welcome to Espalier',
-          "From exported health records to each patient's hazard curve, in five steps, without the data leaving this computer.",
+          "From exported health records to each patient's hazard curve, without the data leaving this computer.",
         ]
   const start = (
     <>

@@ -5,7 +5,10 @@ import type { Extract } from '../../shared/extract.ts'
 import { isActive } from '../../shared/run.ts'
 import { Select } from '../components/fields.tsx'
 import type { Draft } from '../draft.ts'
+import { HelpButton } from '../help/HelpButton.tsx'
 import { StudyPanel } from './StudyPanel.tsx'
+import { WorkspaceButton } from './WorkspaceButton.tsx'
+import { useMenu } from './menu.ts'
 import { useRemembered } from './remembered.ts'
 import { type Navigation, STEPS, type Step } from './steps.ts'
 
@@ -28,6 +31,9 @@ function ThemeSelect(): ReactElement {
 export function Sidebar(props: Props): ReactElement {
   const { overview, step, goTo } = props
   const isTraining = overview.runs.some(({ state }) => isActive(state))
+  useMenu((command) => {
+    if (typeof command === 'object' && overview.extracts.length > 0) goTo(STEPS[command.step])
+  })
   return (
     <aside className="sidebar">
       <p className="brand">
@@ -52,6 +58,10 @@ export function Sidebar(props: Props): ReactElement {
       </nav>
       <StudyPanel {...props} />
       <div className="sidebar-foot">
+        <div className="row apart">
+          <HelpButton step={step} />
+          <WorkspaceButton folder={overview.folder} />
+        </div>
         <ThemeSelect />
         <p className="muted">For research, not for clinical decisions. Your data stays on this computer.</p>
       </div>

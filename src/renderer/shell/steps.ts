@@ -1,4 +1,6 @@
-export const STEPS = ['Import', 'Cohort', 'Sequence', 'Train', 'Patients', 'Evaluate', 'Audit'] as const
+import { STEPS } from '../../shared/steps.ts'
+
+export { STEPS }
 export type Step = (typeof STEPS)[number]
 
 export type Navigation = { goTo: (step: Step) => void }

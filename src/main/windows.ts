@@ -1,0 +1,62 @@
+// The open workspaces, each in one window. The app ends when the last has closed.
+import { existsSync, realpathSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { app } from 'electron'
+import { setMenu } from './menu.ts'
+import { recentWorkspaces, rememberWorkspace } from './preferences.ts'
+import { bringForward } from './run-watch.ts'
+import { offerAnother } from './workspace-dialogs.ts'
+import { WorkspaceWindow } from './workspace-window.ts'
+
+const identityOf = (folder: string): string => (existsSync(folder) ? realpathSync.native(folder) : resolve(folder))
+
+export class Windows {
+  private readonly opened = new Map<string, WorkspaceWindow>()
+  private openDialogs = 0
+
+  readonly recent = recentWorkspaces
+
+  readonly open = (folder: string): void => {
+    const existing = this.opened.get(identityOf(folder))
+    if (existing?.window.isDestroyed()) {
+      // It is still ending its jobs, and the app must outlast that.
+      void this.after(existing.closed.then(() => folder))
+    } else if (existing) bringForward(existing.window)
+    else this.add(resolve(folder))
+  }
+
+  private add(folder: string): void {
+    try {
+      const added = new WorkspaceWindow(folder, this)
+      const identity = identityOf(folder)
+      this.opened.set(identity, added)
+      void added.closed.finally(() => {
+        this.opened.delete(identity)
+        this.endIfEmpty()
+      })
+      rememberWorkspace(folder)
+      setMenu(this)
+    } catch (error) {
+      void this.after(offerAnother(error))
+    }
+  }
+
+  /** Opens whichever folder `choice` comes to, if any. */
+  private async after(choice: Promise<string | undefined>): Promise<void> {
+    this.openDialogs++
+    const folder = await choice
+    this.openDialogs--
+    if (folder) this.open(folder)
+    this.endIfEmpty()
+  }
+
+  private endIfEmpty(): void {
+    if (this.opened.size + this.openDialogs === 0) app.exit()
+  }
+
+  /** For when the system ends the app, and nobody is there to answer a warning. */
+  closeUnasked(): void {
+    if (this.opened.size === 0) app.exit()
+    for (const each of this.opened.values()) each.closeUnasked()
+  }
+}

@@ -1,0 +1,49 @@
+// The native dialogs about whole workspaces. They work with no window open, as after a workspace was refused.
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, extname, join } from 'node:path'
+import { BrowserWindow, type MessageBoxOptions, type OpenDialogOptions, dialog } from 'electron'
+import { restore } from '../service/backups.ts'
+import { CATALOGUE } from '../service/workspace.ts'
+import { toFailure } from '../shared/errors.ts'
+
+async function choose(title: string, kind: 'openFile' | 'openDirectory'): Promise<string | undefined> {
+  const options: OpenDialogOptions = { title, message: title, properties: [kind, 'createDirectory', 'dontAddToRecent'] }
+  const parent = BrowserWindow.getFocusedWindow()
+  return (await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options))).filePaths[0]
+}
+
+const isEmpty = (folder: string): boolean => !existsSync(folder) || readdirSync(folder).length === 0
+
+/** A folder that holds other things gets a workspace inside it, not all over it. */
+export async function chooseWorkspace(): Promise<string | undefined> {
+  const folder = await choose('Choose a workspace, or an empty folder for a new one', 'openDirectory')
+  if (!folder || isEmpty(folder) || existsSync(join(folder, CATALOGUE)) || existsSync(join(folder, 'espalier-scratch')))
+    return folder
+  return join(folder, 'Espalier workspace')
+}
+
+/** Returns the new workspace's folder. */
+export async function restoreWorkspace(): Promise<string | undefined> {
+  const backup = await choose('Choose the backup to restore', 'openFile')
+  const place = backup && (await choose('Choose where to put the restored workspace', 'openDirectory'))
+  if (!backup || !place) return undefined
+  const folder = isEmpty(place) ? place : join(place, `${basename(backup, extname(backup))} restored`)
+  await restore(backup, folder)
+  return folder
+}
+
+/** Says why a workspace did not open, and returns another to try, if the researcher wants one. */
+export async function offerAnother(problem: unknown): Promise<string | undefined> {
+  const options: MessageBoxOptions = {
+    type: 'error',
+    title: 'Espalier',
+    message: 'This workspace cannot be opened.',
+    detail: toFailure(problem).message,
+    buttons: ['Close', 'Open another…', 'Restore a backup…'],
+    cancelId: 0,
+    noLink: true,
+  }
+  const { response } = await dialog.showMessageBox(options)
+  if (response === 0) return undefined
+  return (response === 1 ? chooseWorkspace() : restoreWorkspace()).catch(offerAnother)
+}

@@ -1,0 +1,56 @@
+export const GLOSSARY: Record<string, string> = {
+  Attrition: 'How many patients remain after each rule of the cohort.',
+  AUC: 'The chance that a patient who has the outcome by a given day was given a higher risk than one who does not.',
+  Baseline: 'A simpler model, fitted on the same patients, that the transformer has to beat to be worth using.',
+  'Brier score': 'The mean squared gap between predicted risk and what happened. Lower is better.',
+  Calibration: 'Whether risks are the right size: of 100 patients given 20%, about 20 should have the outcome.',
+  Censored: 'Followed without the outcome until observation or the horizon ended. What came later is unknown.',
+  'Charlson index': 'A score that adds up weighted chronic conditions.',
+  Checkpoint: 'A saved state of training, from which a stopped run carries on.',
+  Cohort: 'The patients who meet the rules of the study.',
+  'Competing risk': 'An event that makes the outcome impossible. Here it is death.',
+  'Concordance (C)':
+    'How often, of two patients, the one with the earlier outcome was given the higher risk. 0.5 is chance and 1 is perfect.',
+  'Cosine similarity': 'How closely two vectors point the same way: 1 is alike, 0 unrelated, −1 opposite.',
+  'Cox model': 'The standard regression for the time until an event.',
+  'Cumulative incidence':
+    'The share of patients who have the outcome by a given day, allowing for those who die first.',
+  Embedding: 'The list of numbers, or vector, by which the model represents a code.',
+  Encoder:
+    'The part of the model that reads a history. A flat one reads all codes in one row; a hierarchical one reads each visit, then the visits.',
+  Epoch: 'One pass through all the training patients.',
+  'External validation': 'Testing a model on an extract that it was not trained on.',
+  Extract: 'An export of health records, as imported into the workspace.',
+  'Frequency bias': 'Vectors that reflect how common codes are, so that rare codes look alike whatever they mean.',
+  Hazard:
+    'The chance of the outcome in one interval, for a patient who is alive and free of it at the start of that interval.',
+  Horizon: 'How far after the index day the prediction reaches.',
+  'Index day':
+    'The day on which a patient enters the cohort and from which time is counted. Nothing later is used to predict.',
+  IPA: 'The share by which the Brier score improves on giving everyone the same risk. 0 is no better, and 1 is perfect.',
+  'Kaplan–Meier': 'An estimate of the share still free of an event. It overstates risk where many patients die first.',
+  Ledger: 'What became of every row of the imported files.',
+  Loss: 'How wrong the model is, as training measures it. Lower is better.',
+  Masking:
+    'Hiding codes for the model to guess. The mask row of a sequence is another thing: it tells real tokens from padding.',
+  'Net benefit':
+    'True alarms less weighted false alarms, if everyone above a risk threshold were treated. A decision curve shows it for each threshold.',
+  Observation: 'The period in which a patient’s events would have been recorded.',
+  Outcome: 'The event that the study predicts.',
+  Padding: 'Empty tokens that bring sequences to one length. The model ignores them.',
+  Pretraining: 'Learning how codes go together by guessing hidden ones, before any outcome is seen.',
+  Risk: 'The chance of having the outcome by a given day: one patient’s cumulative incidence.',
+  Run: 'One training of one study, with its model and predictions.',
+  Seed: 'The number that fixes every random choice, so that a run can be repeated.',
+  Split:
+    'The division of patients into training (to learn from), validation (to choose by) and test (to judge by, at the end).',
+  Study: 'The rules and settings, with no patient in them. It can be saved as a file and given to a colleague.',
+  Token:
+    'One place in a sequence: a code, or a marker such as [CLS] for the start, [SEP] for a boundary and [UNK] for a code outside the vocabulary.',
+  Trajectory: 'A patient’s risk as of each visit, from what was known on that day.',
+  Transformer: 'The kind of neural network that Espalier trains. BERT is the design that it follows.',
+  'TRIPOD+AI': 'The checklist that journals use for reports of prediction models.',
+  Vocabulary: 'The codes that the model knows, taken from the training patients.',
+  Washout: 'A period before the index day that must be free of the outcome.',
+  Workspace: 'The folder that holds your extracts, studies and runs.',
+}

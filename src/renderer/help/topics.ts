@@ -1,0 +1,76 @@
+// The help on each step.
+import type { Step } from '../shell/steps.ts'
+
+export type Topic = { purpose: string; todo: string[]; beware: string }
+
+export const TOPICS: Record<Step, Topic> = {
+  Import: {
+    purpose: 'Espalier copies what it needs from your export into the workspace. Your own files are only read.',
+    todo: [
+      'Drop a folder, a zip or files on the window. For your own tables, check which column is which.',
+      'Read the ledger: every row is either kept, or counted under the reason why not.',
+      'Read what the card says about dates, deaths and observation, then choose “Start a study”.',
+    ],
+    beware:
+      'If dates were shifted, or deaths outside hospital are missing, some questions cannot be answered from this extract.',
+  },
+  Cohort: {
+    purpose: 'Say who the study is about, the day from which to predict, and what to predict.',
+    todo: [
+      'Start from a template, or pick the index codes and the outcome. Search by title or code, or paste a list.',
+      'Set the horizon, and any limits on age, prior observation or earlier diagnoses.',
+      'Follow the attrition diagram to see what each rule costs, and look a patient up to see why they are in or out.',
+    ],
+    beware:
+      'How observation ends matters more than the model. Ending it at the last visit drops the people who stayed well, and inflates the risk.',
+  },
+  Sequence: {
+    purpose: 'See a history exactly as the model will: visits laid out as one row of codes, cut at the index day.',
+    todo: [
+      'Pick a patient, and compare the visits with the row of tokens.',
+      'Check how many histories are cut short. If many are, allow more tokens or choose another remedy.',
+      'If many codes are unknown to the model, roll them up to their categories or map them to groups.',
+    ],
+    beware: 'The defaults suit most studies. Longer sequences take longer to train.',
+  },
+  Train: {
+    purpose:
+      'The model first learns codes by guessing hidden ones, and then learns the hazard of the outcome and of death.',
+    todo: [
+      'Begin with a quick look, after checking the number of outcomes in each split and the time estimate.',
+      'Watch the validation loss. In pretraining it should fall below what code frequencies alone would score.',
+      'Pause or close whenever you need to: a run carries on from its last checkpoint.',
+    ],
+    beware:
+      'Choose between runs on validation patients. Each look at the test patients makes their score more flattering.',
+  },
+  Patients: {
+    purpose: "Each patient's hazard and risk over time, beside what happened to them and to the cohort.",
+    todo: [
+      'Search or sort the list. Prefer test patients, whom the model never saw.',
+      'Click a visit in the trajectory to see the curve as of that day.',
+      'See which visits and codes moved the risk, compare patients, and export what you need.',
+    ],
+    beware:
+      'A code that moves the risk is associated with the outcome, and need not cause it. The curves are for research, not for clinical decisions.',
+  },
+  Evaluate: {
+    purpose: 'Find out how far the curves can be trusted, on the test patients, and make the report.',
+    todo: [
+      'Read the comparison with the baselines first: a simpler model may do as well.',
+      'Check discrimination, calibration and net benefit together, at your horizon and in each subgroup.',
+      'Apply the run to another extract if you have one, then save the report.',
+    ],
+    beware:
+      'With few outcomes the intervals are wide. A good C says nothing about whether the risks are the right size: calibration does.',
+  },
+  Audit: {
+    purpose: "Check whether the model's code vectors reflect what codes mean, or only how common they are.",
+    todo: [
+      'Read the verdict, then compare how alike rare codes are with how alike codes are in general.',
+      'Pick a code that you know, and see whether its neighbours make clinical sense.',
+      'Compare a plain run with one that used the remedy.',
+    ],
+    beware: 'Untrained vectors look unbiased too, so read the loss and the neighbours along with the similarities.',
+  },
+}

@@ -1,0 +1,9 @@
+import { useEffect, useEffectEvent } from 'react'
+import type { MenuCommand } from '../../shared/calls.ts'
+import { bridge } from '../api.ts'
+
+/** Hears every choice from the native menus. */
+export function useMenu(listener: (command: MenuCommand) => void): void {
+  const hear = useEffectEvent(listener)
+  useEffect(() => bridge.on('menu.chosen', (command) => hear(command)), [])
+}

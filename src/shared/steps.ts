@@ -1,0 +1,1 @@
+export const STEPS = ['Import', 'Cohort', 'Sequence', 'Train', 'Patients', 'Evaluate', 'Audit'] as const
