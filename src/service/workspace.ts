@@ -47,7 +47,7 @@ const RUN_FILES = {
 export type RunFiles = Record<keyof typeof RUN_FILES | 'folder', string>
 
 /** An extract as a worker needs it. */
-export type ExtractSource = Extract & { path: string; dictionaries: string[] }
+export type ExtractSource = Extract & { path: string; dictionaries: string[]; codeMaps: string }
 
 export const makePrivateFolder = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 })
 
@@ -136,7 +136,7 @@ export class Workspace implements Disposable {
 
   private sourceOf(extract: Extract): ExtractSource {
     const dictionaries = this.catalogue.dictionaries().map(({ id }) => this.dictionaryPath(id))
-    return { ...extract, path: this.extractPath(extract.id), dictionaries }
+    return { ...extract, path: this.extractPath(extract.id), dictionaries, codeMaps: join(this.folder, 'code-maps') }
   }
 
   runFiles(id: string): RunFiles {
