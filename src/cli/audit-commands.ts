@@ -1,4 +1,8 @@
-// audit and embeddings: what a model's code vectors hold.
+// audit, embeddings and repeat-paper: what a model's code vectors hold.
+import { Option } from 'commander'
+import { paperRows } from '../core/audit/paper-table.ts'
+import { jsonText } from '../service/json-files.ts'
+import { writeWholeFile } from '../service/whole-file.ts'
 import {
   FREE_GRADE_NOTE,
   cosineRows,
@@ -8,8 +12,10 @@ import {
   testRows,
 } from '../shared/audit-rows.ts'
 import { PAPER } from '../shared/audit.ts'
-import { Refusal } from '../shared/errors.ts'
-import type { AddCommand, Context } from './context.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
+import { PAPER_SWEEP, paperStudy } from '../shared/paper-design.ts'
+import { PRESET_NAMES, type PresetName } from '../shared/presets.ts'
+import { type AddCommand, type Context, cancellable } from './context.ts'
 import { columns, print, printTable, tell, warn } from './output.ts'
 
 async function auditCommand({ service, json }: Context, run: string, { seed }: { seed?: string }): Promise<void> {
@@ -41,6 +47,29 @@ async function embeddingsCommand({ service }: Context, run: string, { detrended 
   await printTable(table)
 }
 
+type PaperOptions = { preset: PresetName; out?: string }
+
+/** Trains only what the workspace lacks, so that the same command carries on after a stop. */
+async function repeatPaperCommand(context: Context, extract: string, { preset, out }: PaperOptions): Promise<void> {
+  const { service, json, progress } = context
+  if (out !== undefined) {
+    await writeWholeFile(out, jsonText(paperStudy(extract, preset)))
+    const lists = `--seeds ${PAPER_SWEEP.seeds.join()} --shares ${PAPER_SWEEP.shares.map((share) => 100 * share).join()}`
+    return print(json, { file: out, ...PAPER_SWEEP }, [`Saved. Train it with: sweep ${out} ${lists}`])
+  }
+  const queued = await service.audits.startPaperRuns(extract, preset)
+  const cancelAll = (): unknown => queued.toReversed().map((id) => service.runs.cancel(id))
+  for (const [place, id] of queued.entries()) {
+    tell(`${id}, ${place + 1} of ${queued.length}: ${service.runs.get(id).name}`)
+    const { state, error } = await cancellable(service.runs.ended(id), cancelAll)
+    progress[Symbol.dispose]()
+    if (state === 'failed') throw new Error(`${id} failed. ${error}`)
+    if (state !== 'done') throw new Cancelled(`${id} was ${state}. Give the same command again to carry on.`)
+  }
+  const runs = await service.audits.paperRuns(extract, preset)
+  print(json, { runs }, ['Mean (sd) over seeds:', ...columns(paperRows(runs))])
+}
+
 export function addAuditCommands(command: AddCommand): void {
   command('audit <run>', "measure frequency bias in a run's code vectors", auditCommand).option(
     '--seed <number>',
@@ -50,4 +79,7 @@ export function addAuditCommands(command: AddCommand): void {
     '--detrended',
     'take the trend with log frequency out of each dimension',
   )
+  command('repeat-paper <extract>', 'train and audit the twelve runs of Yu et al.', repeatPaperCommand)
+    .addOption(new Option('--preset <name>', 'the size of the model').choices(PRESET_NAMES).default('bert-base'))
+    .option('--out <file>', 'only save the study file')
 }

@@ -1,13 +1,21 @@
 // The audit of a run's code vectors, and their export.
 import { indices } from '../core/arrays.ts'
+import type { PaperRun } from '../core/audit/paper-table.ts'
 import { type Embeddings, rowOf } from '../core/audit/vectors.ts'
-import type { Audit } from '../shared/audit.ts'
+import type { Audit, CodeComparison, CodeList, MapState, Surroundings, Twin } from '../shared/audit.ts'
+import type { VectorChoice } from '../shared/calls/audit.ts'
 import { Refusal } from '../shared/errors.ts'
-import type { Run } from '../shared/run.ts'
+import type { PresetName } from '../shared/presets.ts'
+import type { Run, RunState } from '../shared/run.ts'
+import { paperPlaces, startPaperRuns } from './paper-runs.ts'
 import type { Parts } from './parts.ts'
+import type { SpaceSource } from './reader/code-space.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import { startWorker } from './remote.ts'
 import type { Table } from './tables.ts'
+import { Training } from './training.ts'
+import { isRemedied, twinOf, withRemedy } from './twins.ts'
+import { VectorMaps } from './vector-maps.ts'
 
 /** Enough to give back every float32 exactly. */
 const DIGITS = 9
@@ -21,9 +29,11 @@ function* vectorTable({ codes, patients, vectors }: Embeddings, detrended: boole
 
 export class Audits {
   private readonly parts: Parts
+  private readonly maps: VectorMaps
 
   constructor(parts: Parts) {
     this.parts = parts
+    this.maps = new VectorMaps(parts)
   }
 
   /** The groups are drawn by the run's own seed unless another is given. It takes seconds, so it gets its own thread. */
@@ -46,6 +56,64 @@ export class Audits {
   async embeddings(id: string, detrended = false): Promise<Table> {
     const { model } = this.trained(id)
     return vectorTable(await this.parts.reader('scans').call('readEmbeddings', { model, detrended }), detrended)
+  }
+
+  twin(id: string): Twin {
+    return twinOf(this.parts, this.trained(id).run)
+  }
+
+  /** Queues the same study with the remedy switched. */
+  trainTwin(id: string): Promise<string> {
+    const [{ run }, { obstacle }] = [this.trained(id), this.twin(id)]
+    if (obstacle) throw new Refusal(obstacle)
+    const debias = !isRemedied(this.parts, run)
+    const name = `${run.study.name.replace(/ \((plain|remedied)\)$/, '')} (${debias ? 'remedied' : 'plain'})`
+    const extract = this.parts.workspace.extractWithId(run.extractId).name
+    return new Training(this.parts).start({ ...withRemedy(run.study, debias), name, extract }, run.studyId)
+  }
+
+  startPaperRuns(extract: string, preset: PresetName): Promise<string[]> {
+    return startPaperRuns(this.parts, extract, preset)
+  }
+
+  /** The audit of each finished run of the paper's design. */
+  async paperRuns(extract: string, preset: PresetName): Promise<PaperRun[]> {
+    const audited: PaperRun[] = []
+    for (const { run } of paperPlaces(this.parts, extract, preset)) {
+      if (run?.state === 'done') audited.push({ share: run.study.training.share, audit: await this.audit(run.id) })
+    }
+    return audited
+  }
+
+  /** For each of the twelve, the state of its run; null where there is none. */
+  paperStates(extract: string, preset: PresetName): (RunState | null)[] {
+    return paperPlaces(this.parts, extract, preset).map(({ run }) => run?.state ?? null)
+  }
+
+  codes(run: string): Promise<CodeList> {
+    return this.parts.reader('lookups').call('listCodes', this.space({ run, detrended: false }))
+  }
+
+  surroundings(choice: VectorChoice, code: string): Promise<Surroundings> {
+    return this.parts.reader('lookups').call('codeSurroundings', { ...this.space(choice), code })
+  }
+
+  compare(choice: VectorChoice, first: string, second: string): Promise<CodeComparison> {
+    return this.parts.reader('lookups').call('codeComparison', { ...this.space(choice), first, second })
+  }
+
+  map({ run: id, detrended }: VectorChoice): MapState {
+    const { run, model } = this.trained(id)
+    return this.maps.look({ model, detrended }, run.study.seed)
+  }
+
+  cancelMap({ run, detrended }: VectorChoice): Promise<void> {
+    return this.maps.cancel({ model: this.trained(run).model, detrended })
+  }
+
+  private space({ run: id, detrended }: VectorChoice): SpaceSource {
+    const { run, model } = this.trained(id)
+    return { model, detrended, extract: this.parts.workspace.extractWithId(run.extractId) }
   }
 
   private trained(id: string): { run: Run; model: string; vectors: Audit['vectors'] } {

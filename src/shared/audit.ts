@@ -1,5 +1,6 @@
 // The audit of a model's code vectors, as the window, the terminal and the report show it.
 import type { Interval, MannWhitney } from '../core/audit/statistics.ts'
+import type { RunListing } from './run.ts'
 
 export const GROUP_SIZE = 300
 /** A code is rare when fewer training patients than this have it. */
@@ -122,3 +123,27 @@ export const signed = (value: number, digits = 3): string =>
     .toFixed(digits)
     .replace(/^-(?=[0.]+$)/, '')
     .replace('-', '−')
+
+/** The run with the same study and extract, but the remedy switched. `obstacle` says why none can be trained. */
+export type Twin = { twin: Pick<RunListing, 'id' | 'state'> | null; obstacle: string | null }
+
+/** Every code that a training patient has, most common first. The map's points are in the same order. */
+export type CodeList = { codes: string[]; titles: string[]; patients: number[]; chapters: string[] }
+
+/** `points` holds an x and a y for each code. */
+export type MapState = { state: 'working'; share: number } | { state: 'done'; points: Float32Array }
+
+/** A code as seen from another, of which it is the `rank`-th nearest. */
+export type RankedCode = { code: string; title: string; patients: number; similarity: number; rank: number }
+
+/** `relatives` are the most common of the `relativeCount` in the code's family. Ranks are out of `others`. */
+export type Surroundings = {
+  code: RankedCode
+  others: number
+  neighbours: RankedCode[]
+  relatives: RankedCode[]
+  relativeCount: number
+}
+
+/** Each as seen from the other. */
+export type CodeComparison = { first: RankedCode; second: RankedCode; others: number }

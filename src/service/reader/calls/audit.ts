@@ -1,4 +1,5 @@
 import { auditRun } from '../audit.ts'
+import { codeComparison, codeSurroundings, drawMap, listCodes } from '../code-space.ts'
 import { readEmbeddings } from '../embeddings.ts'
 
-export const auditReads = { auditRun, readEmbeddings }
+export const auditReads = { auditRun, readEmbeddings, listCodes, codeSurroundings, codeComparison, drawMap }

@@ -1,0 +1,134 @@
+// The verdict, then the evidence for it: of one run, or of a plain run beside its remedied twin.
+import type { ReactElement, ReactNode } from 'react'
+import { cosineRows, predictionSentence, testRows } from '../../shared/audit-rows.ts'
+import { type Audit, signed } from '../../shared/audit.ts'
+import { counted } from '../../shared/words.ts'
+import { useCall } from '../api.ts'
+import { ExportableTable } from '../charts/Drawing.tsx'
+import { ErrorNotice, Warnings } from '../components/Notice.tsx'
+import { Card } from '../components/layout.tsx'
+import { Answer } from '../components/states.tsx'
+import type { Navigation } from '../shell/steps.ts'
+import { CosineDensities, GuessDensities } from './Densities.tsx'
+import { SideBySide, trainingOf } from './SideBySide.tsx'
+import { TwinOffer } from './TwinOffer.tsx'
+
+const LOOK_AGAIN_MS = 2000
+
+function VerdictCard({ audit }: { audit: Audit }): ReactElement {
+  const { bias, headline, reasons } = audit.verdict
+  return (
+    <section className={`card stack verdict ${bias}`}>
+      <p className="muted">{trainingOf(audit)}</p>
+      <h2>{headline}</h2>
+      {reasons.map((reason) => (
+        <p key={reason}>{reason}</p>
+      ))}
+    </section>
+  )
+}
+
+function Statistics({ audit }: { audit: Audit }): ReactElement {
+  const [[head, ...cells], [testHead, ...testCells]] = [cosineRows(audit), testRows(audit)]
+  const { comm, rare, rand } = audit.groups
+  return (
+    <Card
+      title={`The paper's statistics: ${trainingOf(audit)}`}
+      note={
+        `Of ${counted(audit.codes, 'code')}, Comm is the ${comm.length} most common, Rare is ${rare.length} in under ` +
+        `${counted(audit.rareBelow, 'training patient')}, and Rand is ${rand.length} drawn by frequency. The vectors are ` +
+        `the ${audit.vectors === 'model' ? "final model's" : "pretrained encoder's"}. Their length correlates ` +
+        `${signed(audit.lengthCorrelation, 2)} with log frequency.`
+      }
+    >
+      <ExportableTable
+        title={`Cosine similarity in ${audit.run}`}
+        head={head}
+        cells={cells}
+        note="Pairs that share a code are not independent, so the interval by pairs is too narrow. Trust the one from resampling codes."
+      />
+      <details>
+        <summary>The fifteen t-tests</summary>
+        <ExportableTable
+          title={`Differences between groups in ${audit.run}`}
+          head={testHead}
+          cells={testCells}
+          note="Welch's tests with Holm's correction. They too treat pairs as independent, so they overstate the evidence."
+        />
+      </details>
+    </Card>
+  )
+}
+
+function Evidence({ audits, offer }: { audits: Audit[]; offer: ReactNode }): ReactElement {
+  const each = (draw: (audit: Audit) => ReactNode): ReactElement => (
+    <div className="pair">
+      {audits.map((audit) => (
+        <div key={audit.run} className="stack">
+          {draw(audit)}
+        </div>
+      ))}
+    </div>
+  )
+  return (
+    <>
+      {each((audit) => (
+        <VerdictCard audit={audit} />
+      ))}
+      {offer}
+      <Warnings warnings={[...new Set(audits.flatMap(({ notes }) => notes))]} />
+      <SideBySide audits={audits} />
+      <Card title="How alike codes are" note="Without bias, the six curves lie on top of each other.">
+        {each((audit) => (
+          <CosineDensities audit={audit} beside={audits} />
+        ))}
+      </Card>
+      {audits.some(({ predictions }) => predictions) && (
+        <Card
+          title="What the model guesses for a hidden code"
+          note="A model's best guess leans to common codes even without bias in its vectors."
+        >
+          {each((audit) => (
+            <>
+              <GuessDensities audit={audit} beside={audits} />
+              <p>{predictionSentence(audit) ?? `${audit.run} kept no guesses.`}</p>
+            </>
+          ))}
+        </Card>
+      )}
+      {audits.map((audit) => (
+        <Statistics key={audit.run} audit={audit} />
+      ))}
+    </>
+  )
+}
+
+export function Findings({
+  run,
+  ...navigation
+}: Navigation & { run: string; chooseRun: (run: string) => void }): ReactElement {
+  const own = useCall('audit.get', { run })
+  const pairing = useCall('audit.twin', { run }, { refetchInterval: LOOK_AGAIN_MS, gcTime: 0 })
+  const twin = pairing.data?.twin
+  const other = useCall('audit.get', twin?.state === 'done' ? { run: twin.id } : undefined)
+  return (
+    <section className="scrolls" aria-label="Findings" tabIndex={0}>
+      <Answer query={own} waiting="Auditing the code vectors…">
+        {(audit) => (
+          <Evidence
+            audits={[audit, ...(other.data ? [other.data] : [])].toSorted((a, b) => +a.debiased - +b.debiased)}
+            offer={
+              <>
+                <ErrorNotice error={pairing.error ?? other.error} />
+                {other.isFetching && <output className="loading">Auditing its twin, {twin?.id}…</output>}
+                {pairing.data && twin?.state !== 'done' && (
+                  <TwinOffer audit={audit} {...pairing.data} {...navigation} />
+                )}
+              </>
+            }
+          />
+        )}
+      </Answer>
+    </section>
+  )
+}

@@ -1,0 +1,80 @@
+// Cosines never stand alone: untrained vectors would pass them. Loss and neighbours are in the same card.
+import type { ReactElement } from 'react'
+import { FREE_GRADE_NOTE, lossRows, neighbourRows } from '../../shared/audit-rows.ts'
+import { type Audit, PAIRS, PAPER, pairTitle, signed } from '../../shared/audit.ts'
+import { counted, grouped } from '../../shared/words.ts'
+import { ExportableTable } from '../charts/Drawing.tsx'
+import { Card } from '../components/layout.tsx'
+
+const kindOf = ({ debiased }: Audit): string => (debiased ? 'Remedied' : 'Plain')
+
+export const trainingOf = (audit: Audit): string => `${kindOf(audit)} training, ${audit.run}`
+
+/** Each row's title, then its first value from each audit, then what else the first audit's row holds. */
+function merged(tables: string[][][]): string[][] {
+  return tables[0]
+    .slice(1)
+    .map(([title, , ...rest]) => [
+      title,
+      ...tables.map((rows) => rows.find((row) => row[0] === title)?.[1] ?? '–'),
+      ...rest,
+    ])
+}
+
+function lossNote(audits: Audit[]): string {
+  const [{ masks, rareMasks, fingerprint }, other] = audits.map(({ loss }) => loss)
+  const asked =
+    masks === null ? 'Masked codes' : `${counted(masks, 'masked code')}, ${grouped(rareMasks!)} of them rare,`
+  const isSame = fingerprint !== null && fingerprint === other?.fingerprint
+  const sameness = isSame ? ' Both runs had the same masks.' : ' The two runs may have had different masks.'
+  return `${asked} in validation patients, after pretraining.${other ? sameness : ''}`
+}
+
+function neighbourNote({ neighbours: { codes, rareCodes, family, groupings } }: Audit): string {
+  return [
+    codes < rareCodes
+      ? `From a sample of ${grouped(codes)} of the ${grouped(rareCodes)} rare codes.`
+      : `From all ${counted(codes, 'rare code')}.`,
+    family ? FREE_GRADE_NOTE : '',
+    groupings.some(({ usedInTraining }) => !usedInTraining)
+      ? ''
+      : 'For an independent grade, add a file that groups codes, such as CCS, in the Sequence step.',
+  ].join(' ')
+}
+
+export function SideBySide({ audits }: { audits: Audit[] }): ReactElement {
+  const kinds = audits.map(kindOf)
+  return (
+    <Card
+      title="Bias, and what was learned"
+      note="An untrained model has level similarities too, so read the three together."
+    >
+      <div className="pair">
+        <ExportableTable
+          title="Mean similarity"
+          subtitle="Near zero is unbiased"
+          head={['Groups of codes', ...kinds, 'Yu et al.']}
+          cells={PAIRS.map((pair) => [
+            pairTitle(pair),
+            ...audits.map(({ cosine }) => signed(cosine[pair].mean)),
+            signed(PAPER.cosine[pair].mean),
+          ])}
+          note="Comm: the most common codes. Rare: codes in few patients. Rand: codes drawn by frequency."
+        />
+        <ExportableTable
+          title="Held-out loss"
+          subtitle="Lower is better"
+          head={['Nats', ...kinds]}
+          cells={merged(audits.map(lossRows))}
+          note={lossNote(audits)}
+        />
+      </div>
+      <ExportableTable
+        title="A rare code's ten nearest codes"
+        head={['Share that are', ...kinds, 'Chance']}
+        cells={merged(audits.map(neighbourRows))}
+        note={neighbourNote(audits[0])}
+      />
+    </Card>
+  )
+}

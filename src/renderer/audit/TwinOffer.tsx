@@ -1,0 +1,41 @@
+import type { ReactElement } from 'react'
+import type { Audit, Twin } from '../../shared/audit.ts'
+import { queries, useAction } from '../api.ts'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { Card } from '../components/layout.tsx'
+import type { Navigation } from '../shell/steps.ts'
+
+type Props = Twin & Navigation & { audit: Audit; chooseRun: (run: string) => void }
+
+/** For a run that has no finished twin to stand beside. */
+export function TwinOffer({ audit: { run, debiased }, twin, obstacle, goTo, chooseRun }: Props): ReactElement {
+  const train = useAction('audit.trainTwin', () => queries.invalidateQueries({ queryKey: ['audit.twin'] }))
+  const title = debiased ? 'Compare it with plain training' : 'See what the remedy does'
+  const watch = (): void => {
+    chooseRun(twin!.id)
+    goTo('Train')
+  }
+  const action = twin ? (
+    <button type="button" onClick={watch}>
+      Watch it train
+    </button>
+  ) : (
+    <button
+      type="button"
+      className="primary"
+      disabled={obstacle !== null || train.isPending}
+      onClick={() => train.mutate({ run })}
+    >
+      Train the {debiased ? 'plain' : 'remedied'} twin
+    </button>
+  )
+  const offer = `A twin has the same patients, settings and seed, and trains ${debiased ? 'without' : 'with'} the remedy. It takes about as long as this run did.`
+  const note = twin
+    ? `Its twin, ${twin.id}, is ${twin.state}. The two appear here side by side once it is done.`
+    : (obstacle ?? offer)
+  return (
+    <Card title={title} note={note} actions={action}>
+      <ErrorNotice error={train.error} />
+    </Card>
+  )
+}
