@@ -13,8 +13,8 @@ export function uncensoredBefore(rows: readonly FollowUp[]): (time: number) => n
   return (time) => chances[countBelow(times, time)]
 }
 
-/** The standard error of the mean of `terms`, one for each row, allowing for the weights being estimates. */
-export function weightedMeanError(rows: readonly FollowUp[], terms: number[], horizon: number): number {
+/** Each row's influence on the mean of `terms`, allowing for the weights being estimates. */
+export function weightedInfluence(rows: readonly FollowUp[], terms: number[], horizon: number): number[] {
   const termsByDay = new Map<number, number>()
   rows.forEach(({ time }, row) => termsByDay.set(time, (termsByDay.get(time) ?? 0) + terms[row]))
 
@@ -32,5 +32,5 @@ export function weightedMeanError(rows: readonly FollowUp[], terms: number[], ho
     return terms[row] + correction.always + (status === 0 ? correction.ifCensored : 0)
   })
   const mean = sum(influence) / rows.length
-  return Math.sqrt(sum(influence.map((value) => (value - mean) ** 2)) / (rows.length - 1) / rows.length)
+  return influence.map((value) => (value - mean) / Math.sqrt(rows.length * (rows.length - 1)))
 }

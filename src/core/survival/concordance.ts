@@ -1,4 +1,5 @@
-import { countBelow } from '../arrays.ts'
+import { countBelow, indices } from '../arrays.ts'
+import type { Influenced } from './estimate.ts'
 import type { FollowUp } from './follow-up.ts'
 
 export type Prediction = FollowUp & { risk: number }
@@ -35,18 +36,40 @@ export class RiskTally {
 /**
  * The share of pairs in which the earlier outcome had the higher risk; NaN without pairs.
  * An outcome pairs with everyone followed longer, and with anyone else who left that day without the outcome.
+ * A row's influence is the infinitesimal jackknife's, with the weights taken as fixed.
  */
-export function concordance(rows: readonly Prediction[], weightAt: (time: number) => number = () => 1): number {
-  const followedLonger = new RiskTally(rows)
+export function concordanceWithInfluence(rows: readonly Prediction[], weightAt: (time: number) => number = () => 1): Influenced {
+  const days = [...Map.groupBy(indices(rows.length), (row) => rows[row].time)]
+    .toSorted(([a], [b]) => a - b)
+    .map(([time, leaving]) => ({
+      weight: weightAt(time),
+      outcomes: leaving.filter((row) => rows[row].status === 1),
+      others: leaving.filter((row) => rows[row].status !== 1),
+    }))
+  // The weight of each row's pairs, and of those that agree: first as the earlier of the two, then as the later.
+  const [ownPairs, ownAgreeing] = [new Float64Array(rows.length), new Float64Array(rows.length)]
   let [agreeing, pairs] = [0, 0]
-  for (const [time, leaving] of [...Map.groupBy(rows, (row) => row.time)].toSorted(([a], [b]) => b - a)) {
-    const outcomes = leaving.filter(({ status }) => status === 1)
-    for (const { risk, status } of leaving) if (status !== 1) followedLonger.add(risk, 1)
-    for (const { risk } of outcomes) {
-      agreeing += weightAt(time) * followedLonger.below(risk)
-      pairs += weightAt(time) * followedLonger.total
+  const followedLonger = new RiskTally(rows)
+  for (const { weight, outcomes, others } of days.toReversed()) {
+    for (const row of others) followedLonger.add(rows[row].risk, 1)
+    for (const row of outcomes) {
+      agreeing += ownAgreeing[row] = weight * followedLonger.below(rows[row].risk)
+      pairs += ownPairs[row] = weight * followedLonger.total
     }
-    for (const { risk } of outcomes) followedLonger.add(risk, 1)
+    for (const row of outcomes) followedLonger.add(rows[row].risk, 1)
   }
-  return agreeing / pairs
+  const earlier = new RiskTally(rows)
+  const pairWithEarlier = (row: number): void => {
+    ownAgreeing[row] += earlier.total - earlier.below(rows[row].risk)
+    ownPairs[row] += earlier.total
+  }
+  for (const { weight, outcomes, others } of days) {
+    outcomes.forEach(pairWithEarlier)
+    for (const row of outcomes) earlier.add(rows[row].risk, weight)
+    others.forEach(pairWithEarlier)
+  }
+  const value = agreeing / pairs
+  return { value, influence: rows.map((_, row) => (ownAgreeing[row] - value * ownPairs[row]) / pairs) }
 }
+
+export const concordance = (rows: readonly Prediction[]): number => concordanceWithInfluence(rows).value
