@@ -1,3 +1,75 @@
-import type { AddCommand } from './context.ts'
+// score, evaluate and report: how good predictions are.
+import { type Assessment, assess } from '../core/survival/assessment.ts'
+import { readPredictionTable } from '../core/survival/prediction-table.ts'
+import { score } from '../core/survival/score.ts'
+import { Refusal } from '../shared/errors.ts'
+import { calibrationRows, differenceRows, measureRows, percentWithInterval, subgroupRows } from '../shared/evaluation-rows.ts'
+import { benefitRows, riskGroupRows } from '../shared/evaluation-figures.ts'
+import * as words from '../shared/evaluation-words.ts'
+import { counted, span } from '../shared/words.ts'
+import type { AddCommand, Context } from './context.ts'
+import { columns, print, warn } from './output.ts'
 
-export function addEvaluationCommands(_command: AddCommand): void {}
+function wholeNumber(option: string, text: string, unit = 'a whole number of days'): number {
+  if (!/^\d{1,6}$/.test(text.trim()) || Number(text) < 1) throw new Refusal(`${option} must be ${unit}, at least 1, not "${text}".`)
+  return Number(text)
+}
+
+const daysIn = (option: string, list: string): number[] =>
+  [...new Set(list.split(',').map((text) => wholeNumber(option, text)))].toSorted((a, b) => a - b)
+
+const tableLines = (rows: string[][]): string[] => (rows.length > 1 ? ['', ...columns(rows)] : [])
+
+function assessmentLines({ patients, outcomes, horizon, performance }: Assessment, kind: string): string[] {
+  const heading = `${counted(patients, kind)} with ${counted(outcomes, 'outcome')} within ${span(horizon)}.`
+  if (!performance) return [heading, words.TOO_FEW]
+  const { observedRisk, models, subgroups } = performance
+  const tables = [measureRows, differenceRows, calibrationRows, benefitRows, riskGroupRows].map((rowsOf) => rowsOf(performance))
+  return [
+    heading,
+    observedRisk ? `Observed risk: ${percentWithInterval(observedRisk)}.` : words.NOT_FOLLOWED,
+    ...models.slice(1).map(words.verdictOn),
+    ...[...tables, ...subgroups.map(({ title, groups }) => subgroupRows(title, groups))].flatMap(tableLines),
+  ]
+}
+
+type ScoreOptions = { horizon: string; times?: string; by?: string[] }
+
+async function scoreCommand({ json }: Context, path: string, options: ScoreOptions): Promise<void> {
+  const horizon = wholeNumber('--horizon', options.horizon)
+  const times = options.times === undefined ? undefined : daysIn('--times', options.times)
+  if (times && times.at(-1)! > horizon) throw new Refusal('--times must not lie beyond the horizon. Leave out the later days.')
+  const { rows, groupings } = await readPredictionTable(path, options.by ?? [])
+  const models = [{ name: 'model', title: 'Model', risks: rows.map(({ risk }) => risk) }]
+  const evaluation = assess({ rows, horizon, models, groupings })
+  print(json, { ...score(rows, horizon, times), evaluation }, [...assessmentLines(evaluation, 'patient'), '', words.sampleSizeNote(evaluation, false)])
+}
+
+type EvaluateOptions = { horizon?: string; extract?: string }
+
+async function evaluateCommand({ service, json }: Context, run: string, options: EvaluateOptions): Promise<void> {
+  const horizon = options.horizon === undefined ? undefined : wholeNumber('--horizon', options.horizon)
+  const evaluation = await service.evaluations.evaluate(run, { horizon, extract: options.extract })
+  warn(evaluation.warnings)
+  print(json, evaluation, [
+    `${run} on ${evaluation.extract}`,
+    ...assessmentLines(evaluation, evaluation.external ? 'external patient' : 'test patient'),
+    '',
+    ...words.externalNotes(evaluation),
+    words.sampleSizeNote(evaluation, !evaluation.external),
+    words.DEATH_NOTES[evaluation.deathRole],
+    ...words.baselineNotes(evaluation.baselines),
+    words.recalibrationNote(evaluation),
+    words.scoringsNote(evaluation),
+  ])
+}
+
+export function addEvaluationCommands(command: AddCommand): void {
+  command('score <file>', "evaluate any model's predictions, from a CSV of patient_id,time,status,risk", scoreCommand)
+    .requiredOption('--horizon <days>', 'the day by which the risks apply')
+    .option('--times <days>', 'the days of the observed curves, with commas between (default: five, evenly spaced)')
+    .option('--by <column>', 'also evaluate in the groups of this column; may be repeated', (name, names: string[] = []) => [...names, name])
+  command('evaluate <run>', "print a run's full evaluation, beside its baselines", evaluateCommand)
+    .option('--horizon <days>', "any day up to the study's horizon (default: that)")
+    .option('--extract <name>', 'validate on another extract, instead of the test patients')
+}

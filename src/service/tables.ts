@@ -1,19 +1,17 @@
 // The tables that leave Espalier as CSV, a row at a time, header first.
-import { join } from 'node:path'
 import { indices } from '../core/arrays.ts'
 import type { Cell } from '../core/csv.ts'
 import { curveFromRates } from '../core/survival/intervals.ts'
 import { type Day, isoDate } from '../shared/days.ts'
-import type { EngineCalls } from '../shared/engine-calls.ts'
 import { Refusal } from '../shared/errors.ts'
 import type { Run } from '../shared/run.ts'
 import { addTitles } from '../store/dictionary-file.ts'
 import { ExtractFile } from '../store/extract-file.ts'
 import { PredictionFile } from '../store/prediction-file.ts'
-import { readRates } from './reader/evaluation.ts'
-import type { ReaderCalls } from './reader/index.ts'
+import { type ExternalRequest, applyRun } from './external.ts'
+import { unseenWarnings } from './reader/external.ts'
 import { NOT_A_MEMBER } from './reader/predictions.ts'
-import { type Programs, startChild, startWorker } from './remote.ts'
+import type { Programs } from './remote.ts'
 import type { ExtractSource, Workspace } from './workspace.ts'
 
 export type Table = Iterable<Cell[]>
@@ -96,24 +94,14 @@ export function* predictionTable(workspace: Workspace, run: Run, patient?: strin
   yield* curveTable([stored], intervals)
 }
 
-/** Applies a run's cohort rules and model to another extract. */
 export async function externalPredictionTable(
   workspace: Workspace,
   programs: Programs,
-  { run, extract, patient, signal }: { run: Run; extract: ExtractSource; patient?: string; signal: AbortSignal },
+  request: ExternalRequest,
 ): Promise<{ table: Table; warnings: string[] }> {
-  const intervals = intervalsOf(run)
-  using scratch = workspace.scratch()
-  const files = {
-    model: workspace.runFiles(run.id).model,
-    sequences: join(scratch.folder, 'sequences'),
-    rates: join(scratch.folder, 'rates'),
-  }
-  await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
-  const { ids, warnings } = await reader.call('prepareExternal', { ...files, study: run.study, extract, patient })
-  await engine.call('predict', files)
-  const ratesOf = readRates(files.rates)
-  const patients = ids.values().map((id, row) => ({ id, split: 'external', rates: ratesOf(row) }))
-  return { table: curveTable(patients, intervals), warnings }
+  const intervals = intervalsOf(request.run)
+  const { ids, rates, unseen, warnings } = await applyRun(workspace, programs, request)
+  const cells = rates.length / ids.length
+  const patients = ids.values().map((id, row) => ({ id, split: 'external', rates: rates.subarray(row * cells, (row + 1) * cells) }))
+  return { table: curveTable(patients, intervals), warnings: [...warnings, ...unseenWarnings(unseen)] }
 }

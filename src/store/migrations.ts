@@ -43,6 +43,17 @@ export const CATALOGUE_MIGRATIONS: Migrations = [
   CREATE TABLE models (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, summary TEXT NOT NULL) STRICT;
   CREATE TABLE test_scorings (run TEXT NOT NULL, scored_at TEXT NOT NULL, summary TEXT NOT NULL) STRICT;
   CREATE TABLE trail (happened_at TEXT NOT NULL, account TEXT NOT NULL, action TEXT NOT NULL, subject TEXT NOT NULL) STRICT;`,
+  /* 3 */ `
+  CREATE VIEW scored_runs AS
+    SELECT 'run-' || number AS run, created_at,
+      json_object('extract', extracts.name, 'fingerprint', summary ->> 'fingerprint', 'study', json(study)) AS summary
+    FROM runs JOIN extracts ON extracts.id = extract_id
+    WHERE runs.state = 'done' AND result -> 'evaluation' IS NOT NULL;
+  INSERT INTO test_scorings SELECT * FROM scored_runs;
+  CREATE TRIGGER note_scoring AFTER UPDATE OF state ON runs WHEN new.state = 'done' AND old.state != 'done' BEGIN
+    INSERT INTO test_scorings
+      SELECT run, strftime('%Y-%m-%dT%H:%M:%fZ'), summary FROM scored_runs WHERE run = 'run-' || new.number;
+  END;`,
 ]
 
 export const EXTRACT_MIGRATIONS: Migrations = [

@@ -81,3 +81,7 @@ export function curveFromRates(rates: ArrayLike<number>, intervals: number[]): C
     return { day, hazard: rate * perRate, risk, deathRisk, rate, deathRate }
   })
 }
+
+/** The risk by any day up to the last interval's end. */
+export const riskBy = (rates: ArrayLike<number>, intervals: number[], day: number): number =>
+  curveFromRates(rates, [...intervals.filter((end) => end < day), day]).at(-1)!.risk

@@ -1,34 +1,51 @@
 // The inputs for applying a run to another extract.
 import { readModelCard, writeSequences } from '../../core/model-files.ts'
-import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
+import type { FlatSequence } from '../../core/sequence/flatten.ts'
 import { Refusal } from '../../shared/errors.ts'
+import type { Unseen } from '../../shared/evaluation.ts'
 import { percent } from '../../shared/words.ts'
+import { PredictionFile } from '../../store/prediction-file.ts'
 import { cohortWarnings } from './cohorts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
 import { NOT_A_MEMBER } from './predictions.ts'
 
-type ExternalJob = StudyOnExtract & { model: string; sequences: string; patient?: string }
+type ExternalJob = StudyOnExtract & { model: string; predictions: string; sequences: string; patient?: string }
 
-/** Writes the sequences of another extract's cohort in a model's vocabulary. Returns the id of each row. */
-export function prepareExternal({ model, sequences, patient, ...request }: ExternalJob): {
-  ids: string[]
-  warnings: string[]
-} {
+/** `ids` has one for each row. `sharedIds` counts those that the run's training or validation patients also have. */
+export type ExternalCohort = { ids: string[]; unseen: Unseen; sharedIds: number; warnings: string[] }
+
+function unseenIn(sequences: Iterable<FlatSequence>, vocabulary: string[]): Unseen {
+  const counts = new Map<string, number>()
+  for (const { tokens } of sequences)
+    for (const token of tokens) if (!token.startsWith('[')) counts.set(token, (counts.get(token) ?? 0) + 1)
+  const known = new Set(vocabulary)
+  let [distinct, occurrences, all] = [0, 0, 0]
+  for (const [code, count] of counts) {
+    all += count
+    if (known.has(code)) continue
+    distinct++
+    occurrences += count
+  }
+  return { distinct: distinct / Math.max(1, counts.size), occurrences: occurrences / Math.max(1, all) }
+}
+
+/** Writes the sequences of another extract's cohort in a model's vocabulary. */
+export function prepareExternal({ model, predictions, sequences, patient, ...request }: ExternalJob): ExternalCohort {
   const population = new Population(request)
   const subjects = population.subjects.filter(({ record }) => patient === undefined || record.id === patient)
   if (subjects.length === 0) throw new Refusal(NOT_A_MEMBER)
-  const set = population.encode(subjects, readModelCard(model).vocabulary)
-  writeSequences(sequences, set)
+  const { vocabulary } = readModelCard(model)
+  writeSequences(sequences, population.encode(subjects, vocabulary))
 
-  const warnings = cohortWarnings(population.cohort!, request.study.cohort!, request.extract.summary)
-  const [unknown, known] = [
-    set.tokens.filter((token) => token === UNK),
-    set.tokens.filter((token) => token >= FIRST_CODE),
-  ]
-  if (unknown.length > 0) {
-    warnings.push(
-      `${percent(unknown.length / (unknown.length + known.length))} of these patients' codes are new to the model, which reads them as [UNK].`,
-    )
+  const ids = subjects.map(({ record }) => record.id)
+  using stored = new PredictionFile(predictions)
+  return {
+    ids,
+    unseen: unseenIn(population.flattened(subjects), vocabulary.codes),
+    sharedIds: ids.filter((id) => (stored.get(id)?.split ?? 'test') !== 'test').length,
+    warnings: cohortWarnings(population.cohort!, request.study.cohort!, request.extract.summary),
   }
-  return { ids: subjects.map(({ record }) => record.id), warnings }
 }
+
+export const unseenWarnings = ({ occurrences }: Unseen): string[] =>
+  occurrences > 0 ? [`${percent(occurrences)} of these patients' codes are new to the model, which reads them as [UNK] or by their ancestors.`] : []

@@ -1,4 +1,5 @@
+import { assessRun } from '../assessment.ts'
 import { evaluateRun } from '../evaluation.ts'
 import { prepareExternal } from '../external.ts'
 
-export const evaluationReads = { evaluateRun, prepareExternal }
+export const evaluationReads = { assessRun, evaluateRun, prepareExternal }

@@ -1,0 +1,87 @@
+// Patients in groups by predicted risk: the points of a calibration plot and a decision curve, and observed curves.
+// With `fewest` above 1, no group or step is so small that a count below it could be read off a figure.
+import { indices } from '../arrays.ts'
+import { joinedGroups, shownSteps } from '../small-cells.ts'
+import { groupsByRisk, within } from './calibration.ts'
+import { type Estimate, estimate, riskEstimate } from './estimate.ts'
+import { type FollowUp, countStatus } from './follow-up.ts'
+import type { AtHorizon } from './horizon.ts'
+import { evenTimes, observedCurves } from './incidence.ts'
+
+const [FEWEST_BINS, MOST_BINS] = [4, 10]
+const OUTCOMES_PER_BIN = 20
+const [CURVES, CURVE_POINTS, TICKS, THRESHOLDS] = [4, 60, 5, 40]
+
+/** Up to ten groups of rows, from the lowest risks up: fewer where there are few outcomes. */
+export function riskBins({ rows }: AtHorizon, risks: number[], fewest: number): number[][] {
+  const count = Math.min(MOST_BINS, Math.max(FEWEST_BINS, Math.floor(countStatus(rows, 1) / OUTCOMES_PER_BIN)))
+  const countsOf = (group: number[]): number[] => {
+    const outcomes = group.filter((row) => rows[row].status === 1).length
+    return [outcomes, group.length - outcomes]
+  }
+  return joinedGroups(groupsByRisk(risks, count), countsOf, fewest)
+}
+
+/** The end of a decision curve: a round risk that few patients exceed. */
+export function lastThreshold(risks: number[]): number {
+  const high = risks.toSorted((a, b) => a - b)[Math.floor(0.98 * (risks.length - 1))]
+  return [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6].find((end) => end >= high) ?? 0.8
+}
+
+export const evenThresholds = (last: number): number[] => indices(THRESHOLDS + 1).map((step) => (last * step) / THRESHOLDS)
+
+export type Benefit = Estimate & { threshold: number }
+
+export function decisionCurve(at: AtHorizon, risks: number[], thresholds: number[]): Benefit[] {
+  return thresholds.flatMap((threshold) => {
+    const { value, error } = at.netBenefit(risks, threshold)
+    const benefit = estimate(value, error)
+    return benefit ? [{ threshold, ...benefit }] : []
+  })
+}
+
+export type RiskGroup = {
+  /** The group's place among all patients ranked by risk, as shares. */
+  from: number
+  to: number
+  curve: (Estimate & { day: number })[]
+  /** Event-free and still followed after each of `riskTicks`; null where hidden. */
+  atRisk: (number | null)[]
+}
+
+export const riskTicks = (horizon: number): number[] => [0, ...evenTimes(horizon, TICKS)]
+
+function observedGroup({ rows, horizon }: AtHorizon, fewest: number): Pick<RiskGroup, 'curve' | 'atRisk'> {
+  const ticks = riskTicks(horizon)
+  const later = (days: number[], kind: (row: FollowUp) => boolean): number[] =>
+    days.map((day) => rows.filter((row) => row.time > day && kind(row)).length)
+  // The group's size and its outcomes are known from elsewhere, so the first day and the last come first.
+  const safe = (days: number[], kind: (row: FollowUp) => boolean): number[] => {
+    const shown = shownSteps(later(days, kind), fewest, [0, days.length - 1])
+    return days.filter((_, place) => shown[place])
+  }
+  const days = fewest > 1 ? safe(ticks, ({ status }) => status === 1) : [0, ...evenTimes(horizon, CURVE_POINTS)]
+  const counted = fewest > 1 ? safe(days, ({ status }) => status !== 1) : ticks
+
+  const { estimate: risks, se } = observedCurves(rows, days).outcome
+  const followed = later(days, () => true)
+  const lastDay = rows.reduce((most, { time }) => Math.max(most, time), 0)
+  const curve = days.map((day, place) => ({
+    day,
+    ...(day === 0 ? { value: 0, low: 0, high: 0 } : riskEstimate(risks[place], se[place], risks[place] > 0 ? rows.length : followed[place])),
+  }))
+  const atRisk = later(ticks, () => true).map((count, place) => (counted.includes(ticks[place]) ? count : null))
+  return { curve: curve.filter(({ day }) => day <= lastDay), atRisk }
+}
+
+/** Quarters of predicted risk. Where counts are hidden they are made of whole `bins`, so that the two cannot be subtracted. */
+export function riskGroups(at: AtHorizon, risks: number[], bins: number[][], fewest: number): RiskGroup[] {
+  const ofBins = (): number[][] =>
+    [...Map.groupBy(bins, (_, bin) => Math.floor((bin * CURVES) / bins.length)).values()].map((each) => each.flat())
+  let below = 0
+  return (fewest > 1 ? ofBins() : groupsByRisk(risks, CURVES)).map((group) => ({
+    from: below / risks.length,
+    to: (below += group.length) / risks.length,
+    ...observedGroup(within(at, group), fewest),
+  }))
+}

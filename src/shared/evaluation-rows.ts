@@ -1,0 +1,68 @@
+// An evaluation's tables as text, header first: the same in the window, the terminal and the report.
+import type { Performance, Subgroup } from '../core/survival/assessment.ts'
+import type { Estimate } from '../core/survival/estimate.ts'
+import type { Differences, Measures } from '../core/survival/measures.ts'
+import { signed } from './audit.ts'
+import { grouped, percent } from './words.ts'
+
+export const MEASURES: Record<keyof Measures, { title: string; meaning: string; digits: number }> = {
+  harrellC: { title: "Harrell's C", meaning: 'How well patients are ranked; 0.5 is chance', digits: 3 },
+  unoC: { title: "Uno's C", meaning: 'The same, weighted for censoring', digits: 3 },
+  auc: { title: 'AUC', meaning: 'The same, at the horizon', digits: 3 },
+  brier: { title: 'Brier score', meaning: 'Squared error; lower is better', digits: 3 },
+  ipa: { title: 'IPA', meaning: 'Error saved over one risk for all; higher is better', digits: 3 },
+  observedOverExpected: { title: 'Observed / expected', meaning: 'Near 1 if risks are right on average', digits: 2 },
+  calibrationSlope: { title: 'Calibration slope', meaning: 'Below 1 if risks are too extreme', digits: 2 },
+}
+const NAMES = Object.keys(MEASURES) as (keyof Measures)[]
+
+export function withInterval(estimate: Estimate | null, digits = 3): string {
+  if (!estimate) return '–'
+  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((each) => signed(each, digits))
+  return `${value} (${low} to ${high})`
+}
+
+export const percentWithInterval = (estimate: Estimate | null): string =>
+  estimate ? `${percent(estimate.value)} (${percent(estimate.low)} to ${percent(estimate.high)})` : '–'
+
+export const measureCell = (measures: Measures, name: keyof Measures): string =>
+  withInterval(measures[name], MEASURES[name].digits)
+
+export const measureRows = ({ models }: Performance): string[][] => [
+  ['Measure (95% CI)', ...models.map(({ title }) => title)],
+  ...NAMES.map((name) => [MEASURES[name].title, ...models.map(({ measures }) => measureCell(measures, name))]),
+]
+
+/** Empty without baselines. */
+export function differenceRows({ models: [first, ...baselines] }: Performance): string[][] {
+  if (baselines.length === 0) return []
+  return [
+    [`${first.title} less (95% CI)`, ...baselines.map(({ title }) => title)],
+    ...(Object.keys(baselines[0].differences!) as (keyof Differences)[]).map((name) => [
+      MEASURES[name].title,
+      ...baselines.map(({ differences }) => withInterval(differences![name], name === 'brier' ? 4 : 3)),
+    ]),
+  ]
+}
+
+export const BRIEF_MEASURES = ['harrellC', 'auc', 'brier', 'observedOverExpected', 'calibrationSlope'] as const
+
+export const subgroupRows = (title: string, groups: Subgroup[], names: readonly (keyof Measures)[] = BRIEF_MEASURES): string[][] => [
+  [title, 'Patients', 'Outcomes', ...names.map((name) => MEASURES[name].title)],
+  ...groups.map(({ value, patients, outcomes, measures }) => [
+    value,
+    grouped(patients),
+    grouped(outcomes),
+    ...names.map((name, place) => (measures ? measureCell(measures, name) : place === 0 ? 'Too few outcomes' : '')),
+  ]),
+]
+
+export const calibrationRows = ({ models: [{ calibration }] }: Performance): string[][] => [
+  ['Risk group', 'Patients', 'Mean predicted', 'Observed (95% CI)'],
+  ...calibration.map(({ patients, predicted, observed }, place) => [
+    `${place + 1}${place === 0 ? ' (lowest)' : place === calibration.length - 1 ? ' (highest)' : ''}`,
+    grouped(patients),
+    percent(predicted),
+    percentWithInterval(observed),
+  ]),
+]
