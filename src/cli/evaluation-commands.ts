@@ -3,7 +3,13 @@ import { type Assessment, assess } from '../core/survival/assessment.ts'
 import { readPredictionTable } from '../core/survival/prediction-table.ts'
 import { score } from '../core/survival/score.ts'
 import { Refusal } from '../shared/errors.ts'
-import { calibrationRows, differenceRows, measureRows, percentWithInterval, subgroupRows } from '../shared/evaluation-rows.ts'
+import {
+  calibrationRows,
+  differenceRows,
+  measureRows,
+  percentWithInterval,
+  subgroupRows,
+} from '../shared/evaluation-rows.ts'
 import { benefitRows, riskGroupRows } from '../shared/evaluation-figures.ts'
 import * as words from '../shared/evaluation-words.ts'
 import { counted, span } from '../shared/words.ts'
@@ -11,7 +17,8 @@ import type { AddCommand, Context } from './context.ts'
 import { columns, print, warn } from './output.ts'
 
 function wholeNumber(option: string, text: string, unit = 'a whole number of days'): number {
-  if (!/^\d{1,6}$/.test(text.trim()) || Number(text) < 1) throw new Refusal(`${option} must be ${unit}, at least 1, not "${text}".`)
+  if (!/^\d{1,6}$/.test(text.trim()) || Number(text) < 1)
+    throw new Refusal(`${option} must be ${unit}, at least 1, not "${text}".`)
   return Number(text)
 }
 
@@ -24,7 +31,9 @@ function assessmentLines({ patients, outcomes, horizon, performance }: Assessmen
   const heading = `${counted(patients, kind)} with ${counted(outcomes, 'outcome')} within ${span(horizon)}.`
   if (!performance) return [heading, words.TOO_FEW]
   const { observedRisk, models, subgroups } = performance
-  const tables = [measureRows, differenceRows, calibrationRows, benefitRows, riskGroupRows].map((rowsOf) => rowsOf(performance))
+  const tables = [measureRows, differenceRows, calibrationRows, benefitRows, riskGroupRows].map((rowsOf) =>
+    rowsOf(performance),
+  )
   return [
     heading,
     observedRisk ? `Observed risk: ${percentWithInterval(observedRisk)}.` : words.NOT_FOLLOWED,
@@ -38,11 +47,16 @@ type ScoreOptions = { horizon: string; times?: string; by?: string[] }
 async function scoreCommand({ json }: Context, path: string, options: ScoreOptions): Promise<void> {
   const horizon = wholeNumber('--horizon', options.horizon)
   const times = options.times === undefined ? undefined : daysIn('--times', options.times)
-  if (times && times.at(-1)! > horizon) throw new Refusal('--times must not lie beyond the horizon. Leave out the later days.')
+  if (times && times.at(-1)! > horizon)
+    throw new Refusal('--times must not lie beyond the horizon. Leave out the later days.')
   const { rows, groupings } = await readPredictionTable(path, options.by ?? [])
   const models = [{ name: 'model', title: 'Model', risks: rows.map(({ risk }) => risk) }]
   const evaluation = assess({ rows, horizon, models, groupings })
-  print(json, { ...score(rows, horizon, times), evaluation }, [...assessmentLines(evaluation, 'patient'), '', words.sampleSizeNote(evaluation, false)])
+  print(json, { ...score(rows, horizon, times), evaluation }, [
+    ...assessmentLines(evaluation, 'patient'),
+    '',
+    words.sampleSizeNote(evaluation, false),
+  ])
 }
 
 type EvaluateOptions = { horizon?: string; extract?: string }
@@ -68,7 +82,11 @@ export function addEvaluationCommands(command: AddCommand): void {
   command('score <file>', "evaluate any model's predictions, from a CSV of patient_id,time,status,risk", scoreCommand)
     .requiredOption('--horizon <days>', 'the day by which the risks apply')
     .option('--times <days>', 'the days of the observed curves, with commas between (default: five, evenly spaced)')
-    .option('--by <column>', 'also evaluate in the groups of this column; may be repeated', (name, names: string[] = []) => [...names, name])
+    .option(
+      '--by <column>',
+      'also evaluate in the groups of this column; may be repeated',
+      (name, names: string[] = []) => [...names, name],
+    )
   command('evaluate <run>', "print a run's full evaluation, beside its baselines", evaluateCommand)
     .option('--horizon <days>', "any day up to the study's horizon (default: that)")
     .option('--extract <name>', 'validate on another extract, instead of the test patients')

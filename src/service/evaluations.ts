@@ -38,13 +38,22 @@ export class Evaluations {
     const { workspace } = this.parts
     const longest = intervalsOf(run).at(-1)!
     const { horizon = longest } = choice
-    if (horizon > longest) throw new Refusal(`${run.id} predicts no further than day ${longest}. Choose a horizon from 1 to ${longest} days.`)
+    if (horizon > longest)
+      throw new Refusal(
+        `${run.id} predicts no further than day ${longest}. Choose a horizon from 1 to ${longest} days.`,
+      )
     const own = workspace.extractWithId(run.extractId)
     const extract = choice.extract === undefined ? own : workspace.extractNamed(choice.extract)
     const applied = extract.id === own.id ? undefined : await this.applied(run, own, extract)
     const { study } = run
     return {
-      job: { study, extract: own, files: workspace.runFiles(run.id), horizon, other: applied && { extract, rates: applied.rates } },
+      job: {
+        study,
+        extract: own,
+        files: workspace.runFiles(run.id),
+        horizon,
+        other: applied && { extract, rates: applied.rates },
+      },
       finish(assessed) {
         if (applied) addExternalScoring(workspace.catalogue, run.id, { study, extract })
         return {
@@ -62,7 +71,9 @@ export class Evaluations {
 
   private applied(run: Run, own: ExtractSource, extract: ExtractSource): Promise<Applied> {
     if (extract.summary.fingerprint === own.summary.fingerprint) {
-      throw new Refusal(`"${extract.name}" holds the very records that ${run.id} was trained on, so it cannot validate it. Choose another extract, or none.`)
+      throw new Refusal(
+        `"${extract.name}" holds the very records that ${run.id} was trained on, so it cannot validate it. Choose another extract, or none.`,
+      )
     }
     const { workspace, programs, signal } = this.parts
     const key = `${run.id} ${extract.id}`

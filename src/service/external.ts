@@ -13,7 +13,11 @@ export type ExternalRequest = { run: Run; extract: ExtractSource; patient?: stri
 /** `rates` is [patients, intervals, causes]. */
 export type Applied = ExternalCohort & { rates: Float32Array }
 
-export async function applyRun(workspace: Workspace, programs: Programs, { run, extract, patient, signal }: ExternalRequest): Promise<Applied> {
+export async function applyRun(
+  workspace: Workspace,
+  programs: Programs,
+  { run, extract, patient, signal }: ExternalRequest,
+): Promise<Applied> {
   using scratch = workspace.scratch()
   const { model, predictions } = workspace.runFiles(run.id)
   const files = { model, sequences: join(scratch.folder, 'sequences'), rates: join(scratch.folder, 'rates') }

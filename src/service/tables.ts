@@ -102,6 +102,8 @@ export async function externalPredictionTable(
   const intervals = intervalsOf(request.run)
   const { ids, rates, unseen, warnings } = await applyRun(workspace, programs, request)
   const cells = rates.length / ids.length
-  const patients = ids.values().map((id, row) => ({ id, split: 'external', rates: rates.subarray(row * cells, (row + 1) * cells) }))
+  const patients = ids
+    .values()
+    .map((id, row) => ({ id, split: 'external', rates: rates.subarray(row * cells, (row + 1) * cells) }))
   return { table: curveTable(patients, intervals), warnings: [...warnings, ...unseenWarnings(unseen)] }
 }

@@ -7,7 +7,13 @@ import { grouped, percent, span } from './words.ts'
 
 export type FigurePoint = { x: number; y: number; low?: number; high?: number }
 /** `tone` numbers the colours and dashes; a line without one is there to compare with. */
-export type FigureLine = { name: string; points: FigurePoint[]; tone?: number; dots?: boolean | 'only'; steps?: boolean }
+export type FigureLine = {
+  name: string
+  points: FigurePoint[]
+  tone?: number
+  dots?: boolean | 'only'
+  steps?: boolean
+}
 export type FigureAxis = { title: string; ticks: number[]; unit: 'share' | 'days' | 'number' }
 
 /** The first and last ticks are the ends of an axis, and whatever lies beyond is cut off. */
@@ -22,6 +28,7 @@ export type Figure = {
 }
 
 /** Up to seven round values, from at or below `low` to at or above `high`. */
+/** @public */
 export function ticksOver(low: number, high: number): number[] {
   const width = high - low || 1
   const power = 10 ** Math.floor(Math.log10(width / 6))
@@ -31,6 +38,7 @@ export function ticksOver(low: number, high: number): number[] {
   return Array.from({ length: count + 1 }, (_, tick) => Number(((first + tick) * step).toPrecision(12)))
 }
 
+/** @public */
 export function tickText({ unit, ticks }: FigureAxis, value: number): string {
   if (unit === 'share') return `${Number((100 * value).toFixed(2))}%`
   if (unit === 'number') return String(value).replace('-', '−')
@@ -44,6 +52,7 @@ const banded = (x: number, { value, low, high }: Estimate): FigurePoint => ({ x,
 const highest = (lines: FigureLine[]): number =>
   Math.max(0, ...lines.flatMap(({ points }) => points.map(({ y, high = y }) => high)))
 
+/** @public */
 export function calibrationFigure({ models }: Performance, model = 0): Figure {
   const { title, calibration } = models[model]
   const points = calibration.flatMap(({ predicted, observed }) => (observed ? [banded(predicted, observed)] : []))
@@ -59,12 +68,15 @@ export function calibrationFigure({ models }: Performance, model = 0): Figure {
   }
 }
 
+/** @public */
 export function decisionFigure({ models, treatAll }: Performance, dots = false): Figure {
   const lines: FigureLine[] = models.map(({ title, netBenefit }, tone) => ({
     name: title,
     tone,
     dots,
-    points: netBenefit.map((each) => (tone === 0 ? banded(each.threshold, each) : { x: each.threshold, y: each.value })),
+    points: netBenefit.map((each) =>
+      tone === 0 ? banded(each.threshold, each) : { x: each.threshold, y: each.value },
+    ),
   }))
   const all = { name: 'Act on everyone', points: treatAll.map(({ threshold, value }) => ({ x: threshold, y: value })) }
   const top = highest(lines)
@@ -79,6 +91,7 @@ export function decisionFigure({ models, treatAll }: Performance, dots = false):
 
 const groupTitle = ({ from, to }: RiskGroup): string => `${Math.round(100 * from)}–${Math.round(100 * to)}%`
 
+/** @public */
 export function incidenceFigure({ riskGroups, ticks }: Performance, isSparse = false): Figure {
   const groups = riskGroups.toReversed()
   const lines = groups.map((group, tone) => ({
@@ -94,7 +107,10 @@ export function incidenceFigure({ riskGroups, ticks }: Performance, isSparse = f
     lines,
     x: { title: `${isInYears(ticks) ? 'Years' : 'Days'} since the index day`, ticks, unit: 'days' },
     y: { title: 'Cumulative incidence', ticks: ticksOver(0, highest(lines)), unit: 'share' },
-    counts: groups.map((group) => ({ name: groupTitle(group), counts: group.atRisk.map((count) => (count === null ? '–' : grouped(count))) })),
+    counts: groups.map((group) => ({
+      name: groupTitle(group),
+      counts: group.atRisk.map((count) => (count === null ? '–' : grouped(count))),
+    })),
   }
 }
 

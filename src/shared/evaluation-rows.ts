@@ -5,6 +5,7 @@ import type { Differences, Measures } from '../core/survival/measures.ts'
 import { signed } from './audit.ts'
 import { grouped, percent } from './words.ts'
 
+/** @public */
 export const MEASURES: Record<keyof Measures, { title: string; meaning: string; digits: number }> = {
   harrellC: { title: "Harrell's C", meaning: 'How well patients are ranked; 0.5 is chance', digits: 3 },
   unoC: { title: "Uno's C", meaning: 'The same, weighted for censoring', digits: 3 },
@@ -25,6 +26,7 @@ export function withInterval(estimate: Estimate | null, digits = 3): string {
 export const percentWithInterval = (estimate: Estimate | null): string =>
   estimate ? `${percent(estimate.value)} (${percent(estimate.low)} to ${percent(estimate.high)})` : '–'
 
+/** @public */
 export const measureCell = (measures: Measures, name: keyof Measures): string =>
   withInterval(measures[name], MEASURES[name].digits)
 
@@ -45,9 +47,14 @@ export function differenceRows({ models: [first, ...baselines] }: Performance): 
   ]
 }
 
+/** @public */
 export const BRIEF_MEASURES = ['harrellC', 'auc', 'brier', 'observedOverExpected', 'calibrationSlope'] as const
 
-export const subgroupRows = (title: string, groups: Subgroup[], names: readonly (keyof Measures)[] = BRIEF_MEASURES): string[][] => [
+export const subgroupRows = (
+  title: string,
+  groups: Subgroup[],
+  names: readonly (keyof Measures)[] = BRIEF_MEASURES,
+): string[][] => [
   [title, 'Patients', 'Outcomes', ...names.map((name) => MEASURES[name].title)],
   ...groups.map(({ value, patients, outcomes, measures }) => [
     value,

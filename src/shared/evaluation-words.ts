@@ -11,6 +11,7 @@ type Compared = { title: string; differences?: Differences }
 export const BASELINE_TITLES = { cox: 'Cox on codes', clinical: 'Clinical baseline' }
 
 /** Better means that the paired interval of Harrell's C lies above zero. */
+/** @public */
 export const beats = ({ differences }: Compared): boolean => (differences?.harrellC?.low ?? 0) > 0
 
 export function verdictOn(baseline: Compared): string {
@@ -22,7 +23,8 @@ export function verdictOn(baseline: Compared): string {
     : harrellC.high < 0
       ? `ranks patients worse than ${name}`
       : `is no better than ${name}, as far as these patients can show`
-  const error = brier && brier.low > 0 ? ' Its Brier score is worse.' : brier && brier.high < 0 ? ' Its Brier score is better.' : ''
+  const error =
+    brier && brier.low > 0 ? ' Its Brier score is worse.' : brier && brier.high < 0 ? ' Its Brier score is better.' : ''
   return `The transformer ${ranking}: the difference in Harrell's C is ${withInterval(harrellC)}.${error}`
 }
 
@@ -37,24 +39,38 @@ export function sampleSizeNote({ needed, outcomes }: Pick<Assessment, 'needed' |
 }
 
 export const TOO_FEW = 'There are too few outcomes to score: any figure would be mostly chance, so none is shown.'
-export const NOT_FOLLOWED = 'Nobody is followed as far as the horizon, so only concordance can be measured. Choose a shorter one.'
+export const NOT_FOLLOWED =
+  'Nobody is followed as far as the horizon, so only concordance can be measured. Choose a shorter one.'
 
 export const DEATH_NOTES: Record<RunEvaluation['deathRole'], string> = {
   competing: 'Death before the outcome is a competing risk.',
-  inHospital: 'Only deaths in hospital are captured, so a patient who died elsewhere counts as alive, and the risk of death is too low.',
-  notCaptured: 'Deaths are not captured in this extract, so a patient who died counts as alive, and no risk of death can be given.',
+  inHospital:
+    'Only deaths in hospital are captured, so a patient who died elsewhere counts as alive, and the risk of death is too low.',
+  notCaptured:
+    'Deaths are not captured in this extract, so a patient who died counts as alive, and no risk of death can be given.',
   outcome: 'The outcome is death, so there is no competing risk.',
 }
 
 export function baselineNotes(facts: BaselineFacts | null): string[] {
-  if (!facts) return ["The run's extract has been deleted, so the baselines and the patient table's other columns are gone."]
+  if (!facts)
+    return ["The run's extract has been deleted, so the baselines and the patient table's other columns are gone."]
   const { codes, penalty, isDischarge, hasEarlierStays, icdShare, evaluatedIcdShare, isRefitted } = facts
-  const terms = ['age', 'sex', ...(icdShare > 0 ? ['the Charlson index'] : []), ...(isDischarge ? ['length of stay'] : []), ...(hasEarlierStays ? ['earlier admissions'] : [])]
+  const terms = [
+    'age',
+    'sex',
+    ...(icdShare > 0 ? ['the Charlson index'] : []),
+    ...(isDischarge ? ['length of stay'] : []),
+    ...(hasEarlierStays ? ['earlier admissions'] : []),
+  ]
   const notes = [
     `The clinical baseline is a cause-specific Cox model on ${terms.slice(0, -1).join(', ')} and ${terms.at(-1)}.`,
     icdShare === 0 && 'The training patients have no ICD diagnoses, so the Charlson index cannot be worked out.',
-    icdShare > 0 && Math.min(icdShare, evaluatedIcdShare) < 0.5 && 'Most patients have no ICD diagnosis by their index day, so their Charlson index reads 0.',
-    isDischarge && !hasEarlierStays && 'No training patient has a stay before the index stay, so earlier admissions add nothing.',
+    icdShare > 0 &&
+      Math.min(icdShare, evaluatedIcdShare) < 0.5 &&
+      'Most patients have no ICD diagnosis by their index day, so their Charlson index reads 0.',
+    isDischarge &&
+      !hasEarlierStays &&
+      'No training patient has a stay before the index stay, so earlier admissions add nothing.',
     `The Cox model on codes has age, sex and ${counted(codes, 'code')}, with a ridge penalty of ${grouped(penalty)} chosen on validation patients.`,
     isRefitted && 'This run kept no baselines, so both were fitted again on its own split.',
   ]
@@ -66,9 +82,12 @@ export function recalibrationNote({ recalibration }: Pick<RunEvaluation, 'recali
   const applied = recalibration.flatMap((correction, cause) =>
     typeof correction === 'string'
       ? []
-      : [`for ${cause === 0 ? 'the outcome' : 'death'}, the typical rate was multiplied by ${Math.exp(correction.shift).toFixed(2)} and the spread of log rates by ${correction.slope.toFixed(2)}`],
+      : [
+          `for ${cause === 0 ? 'the outcome' : 'death'}, the typical rate was multiplied by ${Math.exp(correction.shift).toFixed(2)} and the spread of log rates by ${correction.slope.toFixed(2)}`,
+        ],
   )
-  if (applied.length > 0) return `The model was recalibrated on validation patients: ${applied.join('; ')}. Every prediction includes this.`
+  if (applied.length > 0)
+    return `The model was recalibrated on validation patients: ${applied.join('; ')}. Every prediction includes this.`
   return recalibration[0] === 'tooFew'
     ? 'The model was not recalibrated: validation patients had too few outcomes to judge by.'
     : 'The model was not recalibrated: validation patients showed no need.'
@@ -76,11 +95,14 @@ export function recalibrationNote({ recalibration }: Pick<RunEvaluation, 'recali
 
 export function scoringsNote({ scorings: { same, otherCohorts, otherSplits }, external }: RunEvaluation): string {
   const others = [
-    otherCohorts > 0 && `${grouped(otherCohorts)} more on other cohorts from ${external ? 'this extract' : 'the same held-out patients'}`,
-    otherSplits > 0 && `${grouped(otherSplits)} more on ${external ? 'test splits' : 'other splits or the whole'} of this extract`,
+    otherCohorts > 0 &&
+      `${grouped(otherCohorts)} more on other cohorts from ${external ? 'this extract' : 'the same held-out patients'}`,
+    otherSplits > 0 &&
+      `${grouped(otherSplits)} more on ${external ? 'test splits' : 'other splits or the whole'} of this extract`,
   ].filter(Boolean)
   const count = `${counted(same, 'run has', 'runs have')} been scored on these ${external ? '' : 'test '}patients, counting deleted runs`
-  const caution = same + others.length > 1 ? ' Reporting the best of several overstates it: choose on validation patients.' : ''
+  const caution =
+    same + others.length > 1 ? ' Reporting the best of several overstates it: choose on validation patients.' : ''
   return `${[count, ...others].join('; ')}.${caution}`
 }
 
@@ -90,7 +112,9 @@ export function externalNotes({ external }: RunEvaluation): string[] {
   return [
     `The model has never seen ${percent(unseen.distinct)} of the distinct codes in these patients' histories, which make up ${percent(unseen.occurrences)} of the codes that it is given.`,
     ...(sharedIds > 0
-      ? ['Some of these patients have the id of a training or validation patient. If they are the same people, this is no external validation.']
+      ? [
+          'Some of these patients have the id of a training or validation patient. If they are the same people, this is no external validation.',
+        ]
       : []),
   ]
 }

@@ -11,12 +11,21 @@ type Scored = { study: Study; extract: Extract; external: boolean }
 const heldOut = ({ split, splitSeed }: Study, external = false): string =>
   external ? 'all' : split.by === 'calendar' ? `from ${split.testFrom}` : `seed ${splitSeed}`
 
-export function addExternalScoring(catalogue: Catalogue, run: string, { study, extract }: Omit<Scored, 'external'>): void {
+export function addExternalScoring(
+  catalogue: Catalogue,
+  run: string,
+  { study, extract }: Omit<Scored, 'external'>,
+): void {
   const { fingerprint } = extract.summary
   catalogue.change(
     `INSERT INTO test_scorings SELECT @run, @at, @summary
      WHERE NOT EXISTS (SELECT 1 FROM test_scorings WHERE run = @run AND summary ->> 'fingerprint' = @fingerprint)`,
-    { run, fingerprint, at: new Date().toISOString(), summary: { extract: extract.name, fingerprint, study, external: true } },
+    {
+      run,
+      fingerprint,
+      at: new Date().toISOString(),
+      summary: { extract: extract.name, fingerprint, study, external: true },
+    },
   )
 }
 

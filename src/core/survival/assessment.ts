@@ -7,7 +7,16 @@ import { type FollowUp, countStatus } from './follow-up.ts'
 import type { Grouping } from './groupings.ts'
 import { AtHorizon } from './horizon.ts'
 import { type Differences, type Measures, differences, measure } from './measures.ts'
-import { type Benefit, type RiskGroup, decisionCurve, evenThresholds, lastThreshold, riskBins, riskGroups, riskTicks } from './risk-groups.ts'
+import {
+  type Benefit,
+  type RiskGroup,
+  decisionCurve,
+  evenThresholds,
+  lastThreshold,
+  riskBins,
+  riskGroups,
+  riskTicks,
+} from './risk-groups.ts'
 import { type Needed, neededToDevelop, neededToValidate } from './sample-size.ts'
 
 export type ModelRisks = { name: string; title: string; risks: number[] }
@@ -61,7 +70,13 @@ function subgroupsOf(at: AtHorizon, risks: number[], { values, order }: Grouping
     if (!group) return []
     const own = within(at, group)
     const outcomes = countStatus(own.rows, 1)
-    const measures = outcomes < FEWEST_OUTCOMES_TO_SCORE ? null : measure(own, group.map((row) => risks[row])).measures
+    const measures =
+      outcomes < FEWEST_OUTCOMES_TO_SCORE
+        ? null
+        : measure(
+            own,
+            group.map((row) => risks[row]),
+          ).measures
     return [{ value, patients: group.length, outcomes, measures }]
   })
 }

@@ -115,7 +115,9 @@ export function fitBaselines(
         countStatus(validation, cause) > 0 ? PENALTIES : [PENALTY_WITHOUT_VALIDATION],
       ),
     ),
-    clinical: byCause((cause) => stored(new CoxProblem(clinicalRows, slight.length, cause).fit(slight), SLIGHT_PENALTY)),
+    clinical: byCause((cause) =>
+      stored(new CoxProblem(clinicalRows, slight.length, cause).fit(slight), SLIGHT_PENALTY),
+    ),
     codes: known,
     isDischarge,
     icdShare: train.filter(({ record, indexDay }) => charlson(record, indexDay) !== null).length / train.length,
@@ -129,8 +131,15 @@ const restored = ({ coefficients, baseline }: Fitted): CoxModel => ({
 })
 
 /** Each patient's risk of the outcome by `horizon`. `codes` are those of the patients' own extract. */
-export function baselineRisks(baselines: Baselines, name: BaselineName, patients: Seen[], codes: CodeEntry[], horizon: number): number[] {
-  const covariatesOf = name === 'cox' ? codeCovariates(codes, baselines.codes) : clinicalCovariates(codes, baselines.isDischarge)
+export function baselineRisks(
+  baselines: Baselines,
+  name: BaselineName,
+  patients: Seen[],
+  codes: CodeEntry[],
+  horizon: number,
+): number[] {
+  const covariatesOf =
+    name === 'cox' ? codeCovariates(codes, baselines.codes) : clinicalCovariates(codes, baselines.isDischarge)
   const [outcome, death] = baselines[name].map(restored)
   const risk = absoluteRisk(outcome, death, horizon)
   return patients.map((patient) => risk(covariatesOf(patient)))

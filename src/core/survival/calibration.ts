@@ -24,7 +24,10 @@ export function calibrationSlope(at: AtHorizon, risks: number[]): Influenced {
     let [a, b, c, byLevel, bySlope] = [0, 0, 0, 0, 0]
     const residuals = xs.map((x, row) => {
       const fitted = 1 / (1 + Math.exp(-level - slope * x))
-      const [residual, spread] = [weights[row] * ((rows[row].status === 1 ? 1 : 0) - fitted), weights[row] * fitted * (1 - fitted)]
+      const [residual, spread] = [
+        weights[row] * ((rows[row].status === 1 ? 1 : 0) - fitted),
+        weights[row] * fitted * (1 - fitted),
+      ]
       a += spread
       b += spread * x
       c += spread * x * x

@@ -20,7 +20,11 @@ const CONDITIONS: Record<string, Condition> = {
   },
   cerebrovascular: { weight: 1, ICD9CM: '36234 430-438', ICD10CM: 'G45 G46 H340 I60-I69' },
   dementia: { weight: 1, ICD9CM: '290 2941 3312', ICD10CM: 'F00-F03 F051 G30 G311' },
-  pulmonary: { weight: 1, ICD9CM: '4168 4169 490-505 5064 5081 5088', ICD10CM: 'I278 I279 J40-J47 J60-J67 J684 J701 J703' },
+  pulmonary: {
+    weight: 1,
+    ICD9CM: '4168 4169 490-505 5064 5081 5088',
+    ICD10CM: 'I278 I279 J40-J47 J60-J67 J684 J701 J703',
+  },
   rheumatic: { weight: 1, ICD9CM: '4465 7100-7104 7140-7142 7148 725', ICD10CM: 'M05 M06 M315 M32-M34 M351 M353 M360' },
   pepticUlcer: { weight: 1, ICD9CM: '531-534', ICD10CM: 'K25-K28' },
   mildLiver: {
@@ -40,7 +44,11 @@ const CONDITIONS: Record<string, Condition> = {
     ICD9CM: '2504-2507',
     ICD10CM: 'E102-E105 E107 E112-E115 E117 E122-E125 E127 E132-E135 E137 E142-E145 E147',
   },
-  paralysis: { weight: 2, ICD9CM: '3341 342 343 3440-3446 3449', ICD10CM: 'G041 G114 G801 G802 G81 G82 G830-G834 G839' },
+  paralysis: {
+    weight: 2,
+    ICD9CM: '3341 342 343 3440-3446 3449',
+    ICD10CM: 'G041 G114 G801 G802 G81 G82 G830-G834 G839',
+  },
   renal: {
     weight: 2,
     ICD9CM: '40301 40311 40391 40402 40403 40412 40413 40492 40493 582 5830-5837 585 586 5880 V420 V451 V56',
@@ -52,7 +60,11 @@ const CONDITIONS: Record<string, Condition> = {
     ICD10CM: 'C00-C26 C30-C34 C37-C41 C43 C45-C58 C60-C76 C81-C85 C88 C90-C97',
     severe: 'metastasis',
   },
-  severeLiver: { weight: 3, ICD9CM: '4560-4562 5722-5728', ICD10CM: 'I850 I859 I864 I982 K704 K711 K721 K729 K765-K767' },
+  severeLiver: {
+    weight: 3,
+    ICD9CM: '4560-4562 5722-5728',
+    ICD10CM: 'I850 I859 I864 I982 K704 K711 K721 K729 K765-K767',
+  },
   metastasis: { weight: 6, ICD9CM: '196-199', ICD10CM: 'C77-C80' },
   aids: { weight: 6, ICD9CM: '042-044', ICD10CM: 'B20-B22 B24' },
 }

@@ -38,7 +38,10 @@ export class RiskTally {
  * An outcome pairs with everyone followed longer, and with anyone else who left that day without the outcome.
  * A row's influence is the infinitesimal jackknife's, with the weights taken as fixed.
  */
-export function concordanceWithInfluence(rows: readonly Prediction[], weightAt: (time: number) => number = () => 1): Influenced {
+export function concordanceWithInfluence(
+  rows: readonly Prediction[],
+  weightAt: (time: number) => number = () => 1,
+): Influenced {
   const days = [...Map.groupBy(indices(rows.length), (row) => rows[row].time)]
     .toSorted(([a], [b]) => a - b)
     .map(([time, leaving]) => ({

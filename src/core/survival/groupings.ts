@@ -20,17 +20,27 @@ const NO_GROUP = 'anchor_year'
 
 export function groupingOf(title: string, cells: (string | undefined)[]): Grouping {
   const values = cells.map((cell) => cell || UNKNOWN)
-  const order = [...new Set(values)].toSorted((a, b) => Number(a === UNKNOWN) - Number(b === UNKNOWN) || compareText(a, b))
+  const order = [...new Set(values)].toSorted(
+    (a, b) => Number(a === UNKNOWN) - Number(b === UNKNOWN) || compareText(a, b),
+  )
   return { title, values, order }
 }
 
 export function groupingsOf(patients: Described[], columns: string[]): Grouping[] {
   const ages = patients.map(({ age }) => (age === null ? UNKNOWN : AGES.findLast(([from]) => age >= from)![1]))
   return [
-    groupingOf('Sex', patients.map(({ sex }) => SEXES[sex])),
+    groupingOf(
+      'Sex',
+      patients.map(({ sex }) => SEXES[sex]),
+    ),
     { title: 'Age', values: ages, order: [...AGES.map(([, title]) => title), UNKNOWN] },
     ...columns
       .filter((column) => column !== NO_GROUP)
-      .map((column) => groupingOf(column, patients.map(({ groups }) => (groups && Object.hasOwn(groups, column) ? groups[column] : '')))),
+      .map((column) =>
+        groupingOf(
+          column,
+          patients.map(({ groups }) => (groups && Object.hasOwn(groups, column) ? groups[column] : '')),
+        ),
+      ),
   ]
 }

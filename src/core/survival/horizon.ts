@@ -7,7 +7,7 @@ import type { FollowUp } from './follow-up.ts'
 import { observedCurves } from './incidence.ts'
 
 /** The horizon is inclusive, so everyone known to be event-free through it is censored on the day after. */
-export function cutAtHorizon({ time, status }: FollowUp, horizon: number): FollowUp {
+function cutAtHorizon({ time, status }: FollowUp, horizon: number): FollowUp {
   const isEventFree = time > horizon || (time === horizon && status === 0)
   return isEventFree ? { time: horizon + 1, status: 0 } : { time, status }
 }

@@ -19,7 +19,13 @@ function observedOverExpected(at: AtHorizon, risks: number[]): Estimate | null {
 
 export function measure(at: AtHorizon, risks: number[]): Measured {
   const brier = at.brier(risks)
-  const influences = { harrellC: at.harrellC(risks), unoC: at.unoC(risks), auc: at.auc(risks), brier, ipa: at.ipa(brier) }
+  const influences = {
+    harrellC: at.harrellC(risks),
+    unoC: at.unoC(risks),
+    auc: at.auc(risks),
+    brier,
+    ipa: at.ipa(brier),
+  }
   const bounded = PAIRED.map((name) => [name, estimateOf(influences[name], [name === 'ipa' ? -Infinity : 0, 1])])
   const measures = {
     ...(Object.fromEntries(bounded) as Differences),

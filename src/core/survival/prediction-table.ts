@@ -25,10 +25,16 @@ function numberIn(cell: string): number {
 }
 
 /** Nothing is skipped: a row left out in silence would change every score. `by` names columns that hold subgroups. */
-export async function readPredictionTable(path: string, by: string[]): Promise<{ rows: Prediction[]; groupings: Grouping[] }> {
+export async function readPredictionTable(
+  path: string,
+  by: string[],
+): Promise<{ rows: Prediction[]; groupings: Grouping[] }> {
   const [file, ...others] = (await findSources([path])).filter(({ type }) => type === 'table')
   if (!file || others.length > 0) throw new Refusal(`${path} is not one table. Give a CSV file of predictions.`)
-  const spec: TableSpec = { name: 'predictions', required: { ...COLUMNS, ...Object.fromEntries(by.map((name) => [`by ${name}`, [name]])) } }
+  const spec: TableSpec = {
+    name: 'predictions',
+    required: { ...COLUMNS, ...Object.fromEntries(by.map((name) => [`by ${name}`, [name]])) },
+  }
   const header = await findHeader(file, spec)
   if (header.missing.length > 0) {
     throw new Refusal(
@@ -56,7 +62,8 @@ export async function readPredictionTable(path: string, by: string[]): Promise<{
     })
     const id = text('patient_id')
     if (!id) throw refusal('"patient_id" is empty. Fill it in, or remove the row.')
-    if (lines.has(id)) throw refusal(`this patient is also on line ${lines.get(id)}. Keep one row each, with the risk by the horizon.`)
+    if (lines.has(id))
+      throw refusal(`this patient is also on line ${lines.get(id)}. Keep one row each, with the risk by the horizon.`)
     lines.set(id, line)
     rows.push({ time, status: status as Status, risk })
     by.forEach((name, place) => groups[place].push(text(`by ${name}`)))

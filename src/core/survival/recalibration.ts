@@ -9,7 +9,7 @@ export type Correction = { shift: number; slope: number; centres: number[] }
 /** For the outcome, then death: the correction, or why there is none. */
 export type Recalibration = (Correction | 'tooFew' | 'notNeeded')[]
 
-export const FEWEST_EVENTS_TO_RECALIBRATE = 50
+const FEWEST_EVENTS_TO_RECALIBRATE = 50
 /** The 95th centile of χ² with two degrees of freedom. */
 const SIGNIFICANT = 5.991
 /** A correction may flatten the ranking, but never reverse it. */
@@ -18,10 +18,16 @@ const BISECTIONS = 40
 /** A rate that underflowed to zero has no logarithm. */
 const logRate = (rate: number): number => Math.log(Math.max(rate, 1e-30))
 
-function correct(rows: readonly FollowUp[], rates: ArrayLike<number>, intervals: number[], cause: number): Recalibration[number] {
+function correct(
+  rows: readonly FollowUp[],
+  rates: ArrayLike<number>,
+  intervals: number[],
+  cause: number,
+): Recalibration[number] {
   const events = countStatus(rows, cause === 0 ? 1 : 2)
   if (events < FEWEST_EVENTS_TO_RECALIBRATE) return 'tooFew'
-  const logAt = (row: number, place: number): number => logRate(rates[CAUSES * (row * intervals.length + place) + cause])
+  const logAt = (row: number, place: number): number =>
+    logRate(rates[CAUSES * (row * intervals.length + place) + cause])
   const centres = intervals.map((_, place) => sum(rows.map((__, row) => logAt(row, place))) / rows.length)
 
   // One cell for each interval that a patient was at risk in: the events expected at the centre, and the way from it.
@@ -58,7 +64,11 @@ function correct(rows: readonly FollowUp[], rates: ArrayLike<number>, intervals:
 }
 
 /** `rates` is [patients, intervals, causes], for validation patients only, in the order of `rows`. */
-export function fitRecalibration(rows: readonly FollowUp[], rates: ArrayLike<number>, intervals: number[]): Recalibration {
+export function fitRecalibration(
+  rows: readonly FollowUp[],
+  rates: ArrayLike<number>,
+  intervals: number[],
+): Recalibration {
   return indices(CAUSES).map((cause) => correct(rows, rates, intervals, cause))
 }
 

@@ -28,7 +28,8 @@ export function lastThreshold(risks: number[]): number {
   return [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6].find((end) => end >= high) ?? 0.8
 }
 
-export const evenThresholds = (last: number): number[] => indices(THRESHOLDS + 1).map((step) => (last * step) / THRESHOLDS)
+export const evenThresholds = (last: number): number[] =>
+  indices(THRESHOLDS + 1).map((step) => (last * step) / THRESHOLDS)
 
 export type Benefit = Estimate & { threshold: number }
 
@@ -68,7 +69,9 @@ function observedGroup({ rows, horizon }: AtHorizon, fewest: number): Pick<RiskG
   const lastDay = rows.reduce((most, { time }) => Math.max(most, time), 0)
   const curve = days.map((day, place) => ({
     day,
-    ...(day === 0 ? { value: 0, low: 0, high: 0 } : riskEstimate(risks[place], se[place], risks[place] > 0 ? rows.length : followed[place])),
+    ...(day === 0
+      ? { value: 0, low: 0, high: 0 }
+      : riskEstimate(risks[place], se[place], risks[place] > 0 ? rows.length : followed[place])),
   }))
   const atRisk = later(ticks, () => true).map((count, place) => (counted.includes(ticks[place]) ? count : null))
   return { curve: curve.filter(({ day }) => day <= lastDay), atRisk }

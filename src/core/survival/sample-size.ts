@@ -6,10 +6,10 @@ import { Z } from './estimate.ts'
 export type Needed = { patients: number | null; outcomes: number }
 
 /** What is assumed where nothing better is known. Riley et al. suggest this R² themselves. */
-export const ASSUMED = { parameters: 20, nagelkerke: 0.15, concordance: 0.75 }
+const ASSUMED = { parameters: 20, nagelkerke: 0.15, concordance: 0.75 }
 const [SHRINKAGE, OPTIMISM, MARGIN] = [0.9, 0.05, 0.05]
 /** The widths of the 95% intervals that count as precise. */
-export const WIDTHS = { observedOverExpected: 0.2, concordance: 0.1 }
+const WIDTHS = { observedOverExpected: 0.2, concordance: 0.1 }
 const RAREST = 1e-4
 
 function needed(risk: number, patientsAt: (risk: number) => number): Needed {

@@ -25,13 +25,18 @@ export type AssessmentJob = StudyOnExtract & {
 }
 
 /** `record` is absent once the extract has been deleted. */
-export type Evaluated = FollowUp & Described & { id: string; indexDay: Day; rates: Float32Array; record?: PatientRecord }
+export type Evaluated = FollowUp &
+  Described & { id: string; indexDay: Day; rates: Float32Array; record?: PatientRecord }
 type Seen = Evaluated & { record: PatientRecord }
 
 export type Assessed = Omit<RunEvaluation, 'run' | 'extract' | 'external' | 'deathRole' | 'scorings' | 'warnings'>
 
 /** The run's cohort, as it was stored. Only test patients come with their records, unless `everyRecord` is set. */
-export function storedPatients({ files, extract }: AssessmentJob, everyRecord = false): Record<'tested' | 'others', Evaluated[]> {
+/** @public */
+export function storedPatients(
+  { files, extract }: AssessmentJob,
+  everyRecord = false,
+): Record<'tested' | 'others', Evaluated[]> {
   const open = extract.state === 'deleted' ? undefined : openExtract(extract)
   const [tested, others]: Evaluated[][] = [[], []]
   using file = new PredictionFile(files.predictions)
@@ -42,20 +47,35 @@ export function storedPatients({ files, extract }: AssessmentJob, everyRecord = 
   return { tested, others }
 }
 
+/** @public */
 export function externalPatients({ study, other }: AssessmentJob): Evaluated[] {
   const { members } = new Population({ study, extract: other!.extract }).cohort!
   const cells = other!.rates.length / members.length
   return members.map(({ record, indexDay, time, status }, row) => {
     const { id, sex, birth, groups } = record
     const age = birth === null ? null : completedYears(birth, indexDay)
-    return { id, sex, age, groups, record, indexDay, time, status, rates: other!.rates.subarray(row * cells, (row + 1) * cells) }
+    return {
+      id,
+      sex,
+      age,
+      groups,
+      record,
+      indexDay,
+      time,
+      status,
+      rates: other!.rates.subarray(row * cells, (row + 1) * cells),
+    }
   })
 }
 
+/** @public */
 export const groupingsIn = ({ state, summary }: ExtractSource, patients: Evaluated[]): Grouping[] =>
   groupingsOf(patients, state === 'deleted' ? [] : (summary.groups ?? []))
 
-function withBaselines(job: AssessmentJob, patients: Evaluated[]): Pick<AssessmentInput, 'models'> & { facts: BaselineFacts | null } {
+function withBaselines(
+  job: AssessmentJob,
+  patients: Evaluated[],
+): Pick<AssessmentInput, 'models'> & { facts: BaselineFacts | null } {
   const extract = job.other?.extract ?? job.extract
   const baselines = extract.state === 'deleted' ? undefined : baselinesOf(job)
   if (!baselines) return { models: [], facts: null }
@@ -66,15 +86,23 @@ function withBaselines(job: AssessmentJob, patients: Evaluated[]): Pick<Assessme
     risks: baselineRisks(baselines, name, seen, codes, job.horizon),
   }))
   const [{ isDischarge, hasEarlierStays, icdShare, isRefitted }, charlson] = [baselines, charlsonIndex(codes)]
-  const evaluatedIcdShare = seen.filter(({ record, indexDay }) => charlson(record, indexDay) !== null).length / Math.max(1, seen.length)
+  const evaluatedIcdShare =
+    seen.filter(({ record, indexDay }) => charlson(record, indexDay) !== null).length / Math.max(1, seen.length)
   const facts = { isDischarge, hasEarlierStays, icdShare, evaluatedIcdShare, isRefitted }
   return { models, facts: { ...facts, codes: baselines.codes.length, penalty: baselines.cox[0].penalty } }
 }
 
-export function assessPatients(job: AssessmentJob, { tested, others }: Record<'tested' | 'others', Evaluated[]>, fewest = 1): Assessed {
+/** @public */
+export function assessPatients(
+  job: AssessmentJob,
+  { tested, others }: Record<'tested' | 'others', Evaluated[]>,
+  fewest = 1,
+): Assessed {
   const { horizon } = job
   const extract = job.other?.extract ?? job.extract
-  const card: ReturnType<typeof readModelCard> & Partial<Pick<RunEvaluation, 'recalibration'>> = readModelCard(job.files.model)
+  const card: ReturnType<typeof readModelCard> & Partial<Pick<RunEvaluation, 'recalibration'>> = readModelCard(
+    job.files.model,
+  )
   const { models, facts } = withBaselines(job, tested)
   const risks = tested.map(({ rates }) => riskBy(rates, card.intervals!, horizon))
   const assessment = assess({
@@ -85,7 +113,12 @@ export function assessPatients(job: AssessmentJob, { tested, others }: Record<'t
     outcomeRisk: observedRisk([...tested, ...others], horizon),
     fewest,
   })
-  return { ...assessment, baselines: facts, recalibration: card.recalibration ?? null, hasColumns: extract.summary.groups !== undefined }
+  return {
+    ...assessment,
+    baselines: facts,
+    recalibration: card.recalibration ?? null,
+    hasColumns: extract.summary.groups !== undefined,
+  }
 }
 
 export const assessRun = (job: AssessmentJob): Assessed =>

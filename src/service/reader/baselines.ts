@@ -12,14 +12,19 @@ const pathOf = ({ folder }: RunFiles): string => join(folder, 'baselines.safeten
 export const fitOn = ({ study, extract }: StudyOnExtract, population: Population): Baselines =>
   fitBaselines(population.members, openExtract(extract).codes, study.cohort!.index === 'discharge')
 
-export const storeBaselines = (files: RunFiles, baselines: Baselines): void => writeTensorFile(pathOf(files), {}, baselines)
+export const storeBaselines = (files: RunFiles, baselines: Baselines): void =>
+  writeTensorFile(pathOf(files), {}, baselines)
 
 let refitted: { folder: string; baselines: Baselines } | undefined
 
 /** A run of an older version kept none. They are then fitted again, for as long as its extract is there. */
-export function baselinesOf({ files, ...request }: StudyOnExtract & { files: RunFiles }): (Baselines & { isRefitted: boolean }) | undefined {
+export function baselinesOf({
+  files,
+  ...request
+}: StudyOnExtract & { files: RunFiles }): (Baselines & { isRefitted: boolean }) | undefined {
   if (existsSync(pathOf(files))) return { ...readTensorFile<Baselines>(pathOf(files)).details, isRefitted: false }
   if (request.extract.state === 'deleted') return undefined
-  if (refitted?.folder !== files.folder) refitted = { folder: files.folder, baselines: fitOn(request, new Population(request)) }
+  if (refitted?.folder !== files.folder)
+    refitted = { folder: files.folder, baselines: fitOn(request, new Population(request)) }
   return { ...refitted.baselines, isRefitted: true }
 }

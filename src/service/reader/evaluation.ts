@@ -25,8 +25,16 @@ function readRates(path: string): (row: number) => Float32Array {
   return (row) => data.subarray(row * cells, (row + 1) * cells) as Float32Array
 }
 
-function judge(rows: FollowUp[], risks: Record<'transformer' | BaselineName, number[]>, horizon: number): Pick<Evaluation, 'test' | 'verdict'> {
-  const scoreOf = (own: number[]): Score => score(rows.map(({ time, status }, row) => ({ time, status, risk: own[row] })), horizon)
+function judge(
+  rows: FollowUp[],
+  risks: Record<'transformer' | BaselineName, number[]>,
+  horizon: number,
+): Pick<Evaluation, 'test' | 'verdict'> {
+  const scoreOf = (own: number[]): Score =>
+    score(
+      rows.map(({ time, status }, row) => ({ time, status, risk: own[row] })),
+      horizon,
+    )
   const test = { transformer: scoreOf(risks.transformer), cox: scoreOf(risks.cox), clinical: scoreOf(risks.clinical) }
   if (test.transformer.outcomes < FEWEST_OUTCOMES_TO_SCORE) return { test, verdict: [] }
   const at = new AtHorizon(rows, horizon)
@@ -50,7 +58,18 @@ export function evaluateRun({ files, ...request }: StudyOnExtract & { files: Run
     const age = record.birth === null ? null : completedYears(record.birth, indexDay)
     const { risk } = curveFromRates(ratesOf(row), intervals).at(-1)!
     const split = population.splitOf(member)
-    return { id: record.id, split, indexDay, age, sex: record.sex, time, status, risk, coxRisk: coxRisks[row], rates: ratesOf(row) }
+    return {
+      id: record.id,
+      split,
+      indexDay,
+      age,
+      sex: record.sex,
+      time,
+      status,
+      risk,
+      coxRisk: coxRisks[row],
+      rates: ratesOf(row),
+    }
   })
   writePredictions(files.predictions, predictions)
 

@@ -48,4 +48,8 @@ export function prepareExternal({ model, predictions, sequences, patient, ...req
 }
 
 export const unseenWarnings = ({ occurrences }: Unseen): string[] =>
-  occurrences > 0 ? [`${percent(occurrences)} of these patients' codes are new to the model, which reads them as [UNK] or by their ancestors.`] : []
+  occurrences > 0
+    ? [
+        `${percent(occurrences)} of these patients' codes are new to the model, which reads them as [UNK] or by their ancestors.`,
+      ]
+    : []

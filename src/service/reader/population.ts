@@ -18,11 +18,6 @@ export type Subject = { record: PatientRecord; indexDay: Day }
 type Pretraining = Record<'train' | 'validation', Subject[]>
 type Cut = { calendar: Calendar; day: Day }
 
-export function inSplits<T extends Subject>(subjects: T[], splitSeed: number): Record<Split, T[]> {
-  const groups = Object.groupBy(subjects, ({ record }) => splitOf(splitSeed, record.id))
-  return bySplit((split) => groups[split] ?? [])
-}
-
 /** Without a cohort a record is seen whole, as of its last event. */
 export const lastEventDay = ({ events }: PatientRecord): Day => events.day(events.length - 1)
 
