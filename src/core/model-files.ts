@@ -5,42 +5,58 @@ import type { SequenceSet } from './sequence/sequence-set.ts'
 import { FIRST_CODE, type Vocabulary } from './sequence/vocabulary.ts'
 import { type HostTensors, readTensorFile, writeTensorFile } from './tensor-file.ts'
 
+export const CODE_TABLE = 'bert.embeddings.word_embeddings.weight'
+
 export type EncoderConfig = {
   vocabularySize: number
   width: number
+  /** Over all tokens or, in a hierarchical model, over visits. */
   layers: number
+  /** Only a hierarchical model has these: layers over the tokens of each visit. */
+  visitLayers?: number
   heads: number
   feedForward: number
   maxPositions: number
   maxVisits: number
   embeddings: { age: boolean; visit: boolean; position: boolean; time: boolean }
+  /** Absent for the hazard head that reads only visit vectors, age and sex. */
+  headVersion?: 2
 }
 
 /** What a model file says about itself: enough to rebuild the network that was trained, whatever the study asked. */
 export type ModelCard = {
   format: 1
-  architecture: 'flat'
+  architecture: Study['model']['architecture']
   encoder: EncoderConfig
   vocabulary: Vocabulary
   /** The last day of each hazard interval; absent if the model is only pretrained. */
   intervals?: number[]
   /** False where the outcome is death itself. */
   hasCompetingRisk?: boolean
+  /** Whether it was pretrained with the remedy for frequency bias. */
+  debiased?: boolean
+  /** Whether its hazards were fitted without changing the encoder. */
+  frozen?: boolean
+  /** Whether its hazards were also fitted as of visits after the index day. */
+  laterStarts?: boolean
 }
 
 export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: number[]): ModelCard {
+  const { architecture, debias, frozen } = study.model
   const { width, layers, heads, unusedTokens } = PRESETS[study.model.preset]
-  const encoder = {
+  const encoder: EncoderConfig = {
     vocabularySize: FIRST_CODE + vocabulary.codes.length + unusedTokens,
     width,
     layers,
+    ...(architecture === 'hierarchical' && { visitLayers: layers / 2 }),
     heads,
     feedForward: 4 * width,
     maxPositions: study.sequence.maxTokens,
     maxVisits: study.sequence.maxTokens,
     embeddings: study.model.embeddings,
+    headVersion: 2,
   }
-  return { format: 1, architecture: 'flat', encoder, vocabulary, intervals }
+  return { format: 1, architecture, encoder, vocabulary, intervals, debiased: debias, frozen }
 }
 
 export const readModelCard = (path: string): ModelCard => readTensorFile<ModelCard>(path, () => false).details
@@ -50,6 +66,11 @@ export type TrainingInputs = {
   sequences: SequenceSet
   train: Int32Array
   validation: Int32Array
+  /** Training patients again, as of later visits. */
+  laterStarts?: Int32Array
+  /** Where the encoder learns from other rows than the hazards do. */
+  pretrainingTrain?: Int32Array
+  pretrainingValidation?: Int32Array
   /** Follow-up by row; empty for a study without a cohort. */
   time: Int32Array
   status: Int32Array
@@ -71,8 +92,8 @@ export function writeTrainingInputs(path: string, { sequences, ...rows }: Traini
 
 export function readTrainingInputs(path: string): { inputs: TrainingInputs; card: ModelCard } {
   const { tensors, details } = readTensorFile<ModelCard>(path)
-  const { train, validation, time, status, ...sequences } = asArrays<SequenceSet & Omit<TrainingInputs, 'sequences'>>(
-    tensors,
-  )
-  return { inputs: { sequences, train, validation, time, status }, card: details }
+  const { train, validation, laterStarts, pretrainingTrain, pretrainingValidation, time, status, ...sequences } =
+    asArrays<SequenceSet & Omit<TrainingInputs, 'sequences'>>(tensors)
+  const inputs = { sequences, train, validation, laterStarts, pretrainingTrain, pretrainingValidation, time, status }
+  return { inputs, card: details }
 }

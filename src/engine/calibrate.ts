@@ -1,25 +1,39 @@
 // Training sees dropout and hidden codes, and prediction does not, which shifts the level of every hazard.
+import { indices } from '../core/arrays.ts'
 import type { ModelCard, TrainingInputs } from '../core/model-files.ts'
 import { CAUSES, eventCell, exposure } from '../core/survival/intervals.ts'
 import type { HostTensors } from '../core/tensor-file.ts'
-import { BASE_RATES } from './model/hazards.ts'
-import { followUpOf } from './phases.ts'
-import { predictRates } from './predict.ts'
+import { followUpOf } from './fine-tuning.ts'
+import { BASE_RATES, LATER_RATES } from './model/hazards.ts'
+import { Predictor } from './predict.ts'
+
+/** The log of observed over expected events in each [interval, cause] cell. */
+function logRatios(rows: Int32Array, rates: ArrayLike<number>, inputs: TrainingInputs, intervals: number[]): number[] {
+  // One event on each side keeps an interval with few or none close to where it was.
+  const [observed, expected] = [0, 1].map(() => new Float64Array(intervals.length * CAUSES).fill(1))
+  for (const row of rows) {
+    const followUp = followUpOf(inputs, row)
+    const days = exposure(followUp, intervals)
+    for (let cell = 0; cell < expected.length; cell++) {
+      expected[cell] += rates[row * expected.length + cell] * days[Math.floor(cell / CAUSES)]
+    }
+    if (followUp.status !== 0) observed[eventCell(followUp, intervals)]++
+  }
+  return indices(expected.length).map((cell) => Math.log(observed[cell] / expected[cell]))
+}
 
 /** Scales each interval's base rates so that training patients are expected to have as many events as they had. */
 export async function calibrated(weights: HostTensors, card: ModelCard, inputs: TrainingInputs): Promise<HostTensors> {
-  const { data: rates } = await predictRates(card, weights, inputs.sequences)
-  const base = weights[BASE_RATES]
-  // One event on each side keeps an interval with few or none close to where it was.
-  const [observed, expected] = [0, 1].map(() => new Float64Array(base.data.length).fill(1))
-  for (const patient of inputs.train) {
-    const followUp = followUpOf(inputs, patient)
-    const days = exposure(followUp, card.intervals!)
-    for (let cell = 0; cell < expected.length; cell++) {
-      expected[cell] += rates[patient * expected.length + cell] * days[Math.floor(cell / CAUSES)]
-    }
-    if (followUp.status !== 0) observed[eventCell(followUp, card.intervals!)]++
+  const { sequences, train, laterStarts = new Int32Array() } = inputs
+  using predictor = new Predictor(card, weights)
+  const { data: rates } = await predictor.rates(sequences, { rows: [...train, ...laterStarts] })
+  const [atIndex, later] = [train, laterStarts].map((rows) => logRatios(rows, rates, inputs, card.intervals!))
+  const shifted = (name: string, by: (cell: number) => number): HostTensors => ({
+    [name]: { ...weights[name], data: weights[name].data.map((logRate, cell) => logRate + by(cell)) },
+  })
+  return {
+    ...weights,
+    ...shifted(BASE_RATES, (cell) => atIndex[cell]),
+    ...(laterStarts.length > 0 && shifted(LATER_RATES, (cell) => later[cell] - atIndex[cell])),
   }
-  const data = base.data.map((logRate, cell) => logRate + Math.log(observed[cell] / expected[cell]))
-  return { ...weights, [BASE_RATES]: { ...base, data } }
 }

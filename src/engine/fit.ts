@@ -1,10 +1,11 @@
 // The training loop, the same for both phases. All that it needs to carry on is in `FitState` and the trainer.
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { sum } from '../core/arrays.ts'
 import { randomStream } from '../core/random.ts'
 import { planBatches } from '../core/sequence/batches.ts'
 import type { HostTensors } from '../core/tensor-file.ts'
 import type { LossCurves } from '../shared/engine-calls.ts'
-import type { PhasePlan, Setting } from './phases.ts'
+import { type PhasePlan, type Setting, stepsPerEpoch } from './phases.ts'
 import type { Trainer } from './trainer.ts'
 
 export type FitState = {
@@ -29,9 +30,6 @@ const CURVE_POINTS = 60
 export const DIVERGED =
   'Training diverged: the loss is no longer a number. Start a new run with a lower learning rate, such as a tenth of this one.'
 
-export const stepsPerEpoch = ({ inputs, training }: Setting): number =>
-  Math.ceil(inputs.train.length / training.batchSize)
-
 /** Linear warm-up, then cosine decay. `step` counts from 1. */
 export function learningRate(peak: number, step: number, steps: number): number {
   const warmUp = Math.ceil(WARM_UP * steps)
@@ -40,16 +38,45 @@ export function learningRate(peak: number, step: number, steps: number): number 
     : (peak * (1 + Math.cos((Math.PI * (step - warmUp)) / (steps - warmUp + 1)))) / 2
 }
 
+/** Learns from one batch of rows. `loss` is the mean over its `items`; `tokens` counts no padding. */
+export function takeStep(
+  trainer: Trainer,
+  plan: PhasePlan,
+  { inputs, card, memory }: Setting,
+  rows: number[],
+  { epoch, step, rate }: { epoch: number; step: number; rate: number },
+): { loss: number; items: number; tokens: number } {
+  return memory.inParts(inputs.sequences, rows, card.encoder, (parts) => {
+    const batches = parts.map((part) => plan.batch(part, epoch))
+    const items = sum(batches.map((batch) => batch.items))
+    const feeds = batches.flatMap((batch) => (batch.items > 0 ? [batch.feeds] : []))
+    const tokens = sum(batches.map((batch) => batch.feeds.tokens.data.length))
+    return { loss: items > 0 ? trainer.step(feeds, items, step, rate) : 0, items, tokens }
+  })
+}
+
+/** What `work` makes of each validation batch that has something to score. */
+export function overValidation<T>(
+  plan: PhasePlan,
+  { inputs, card, training, memory }: Setting,
+  work: (feeds: HostTensors, items: number) => T,
+): T[] {
+  return planBatches(inputs.sequences, plan.validation, training.batchSize).flatMap((rows) =>
+    memory.inParts(inputs.sequences, rows, card.encoder, (parts) =>
+      parts
+        .map((part) => plan.batch(part, 'validation'))
+        .filter(({ items }) => items > 0)
+        .map(({ feeds, items }) => work(feeds, items)),
+    ),
+  )
+}
+
 /** The mean loss on validation patients; undefined if they offer nothing to score. */
-export function validationLoss(trainer: Trainer, plan: PhasePlan, { inputs, training }: Setting): number | undefined {
-  let [loss, items] = [0, 0]
-  for (const patients of planBatches(inputs.sequences, [...inputs.validation], training.batchSize)) {
-    const batch = plan.batch(patients, 'validation')
-    if (batch.items > 0) loss += trainer.totalLoss(batch.feeds)
-    items += batch.items
-  }
+export function validationLoss(trainer: Trainer, plan: PhasePlan, setting: Setting): number | undefined {
+  const batches = overValidation(plan, setting, (feeds, items) => ({ loss: trainer.totalLoss(feeds), items }))
+  const loss = sum(batches.map((batch) => batch.loss))
   if (!Number.isFinite(loss)) throw new Error(DIVERGED)
-  return items > 0 ? loss / items : undefined
+  return batches.length > 0 ? loss / sum(batches.map(({ items }) => items)) : undefined
 }
 
 function closeEpoch(trainer: Trainer, state: FitState, epoch: number, loss: number | undefined): void {
@@ -70,17 +97,17 @@ export async function fit(
   afterStep: (epochsDone: number, tokens: number) => void,
 ): Promise<HostTensors> {
   const { inputs, training, seed } = setting
-  const perEpoch = stepsPerEpoch(setting)
+  const perEpoch = stepsPerEpoch(plan, setting)
   const steps = perEpoch * plan.epochs
 
   for (let epoch = Math.floor(state.step / perEpoch); epoch < plan.epochs; epoch++) {
     if (epoch - (state.curves.bestEpoch ?? 0) >= plan.patience) break
     const order = randomStream(seed, plan.name, 'order', epoch)
-    const batches = planBatches(inputs.sequences, [...inputs.train], training.batchSize, order)
+    const batches = planBatches(inputs.sequences, plan.train, training.batchSize, order)
     for (const patients of batches.slice(state.step % perEpoch)) {
-      const { feeds, items } = plan.batch(patients, epoch)
       const step = ++state.step
-      const loss = items > 0 ? trainer.step(feeds, items, step, learningRate(plan.peakRate, step, steps)) : 0
+      const rate = learningRate(plan.peakRate, step, steps)
+      const { loss, items, tokens } = takeStep(trainer, plan, setting, patients, { epoch, step, rate })
       if (!Number.isFinite(loss)) throw new Error(DIVERGED)
 
       state.pending = { loss: state.pending.loss + loss * items, items: state.pending.items + items }
@@ -90,7 +117,7 @@ export async function fit(
       }
       if (step % perEpoch === 0)
         trainer.withAverage(() => closeEpoch(trainer, state, epoch + 1, validationLoss(trainer, plan, setting)))
-      afterStep(step / perEpoch, feeds.tokens.data.length)
+      afterStep(step / perEpoch, tokens)
       await yieldToEvents() // lets the process notice that its parent has gone
     }
   }

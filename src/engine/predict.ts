@@ -5,40 +5,69 @@ import { planBatches } from '../core/sequence/batches.ts'
 import { type SequenceSet, patientCount } from '../core/sequence/sequence-set.ts'
 import { CAUSES } from '../core/survival/intervals.ts'
 import type { HostTensor, HostTensors } from '../core/tensor-file.ts'
-import { noDropout } from './graph/functions.ts'
-import { Graph } from './graph/graph.ts'
+import { Graph, type Tensor } from './graph/graph.ts'
+import { noDropout } from './graph/noise.ts'
 import { exp } from './graph/ops.ts'
 import { Session } from './graph/session.ts'
+import { Memory } from './memory.ts'
 import { patientFeeds } from './model/feeds.ts'
 import { logRates } from './model/hazards.ts'
+import { describeEngine } from './tensorflow.ts'
 
-/** Attention takes memory in the square of the length, so long sequences go in smaller batches. */
-const TOKENS_PER_BATCH = 8192
+const BATCH_SIZE = 128
 
-/** Events per day, [patients, intervals, causes]. */
+type Options = { rows?: number[]; report?: (share: number) => void }
+
+/** A model file's network, loaded once. */
+export class Predictor implements Disposable {
+  readonly graph = new Graph()
+  private readonly card: ModelCard
+  private readonly session: Session
+  private readonly fetch: Tensor
+  private readonly memory = new Memory(describeEngine().device)
+
+  constructor(card: ModelCard, weights: HostTensors) {
+    const [{ graph }, { encoder: config, vocabulary, intervals = [] }] = [this, card]
+    this.card = card
+    this.fetch = exp(logRates({ graph, config, vocabulary, isComposed: true, dropout: noDropout }, intervals.length))
+    const missing = [...graph.variables.keys()].find((name) => !weights[name])
+    if (missing) throw new Error(`The model file lacks ${missing}. Restore it from a backup, or train again.`)
+    this.session = new Session(graph)
+    this.session.write(weights)
+  }
+
+  /** Events per day, [patients, intervals, causes]. Patients outside `rows` get zeros. */
+  async rates(set: SequenceSet, { rows = indices(patientCount(set)), report }: Options = {}): Promise<HostTensor> {
+    const { encoder, vocabulary, intervals = [], hasCompetingRisk = true } = this.card
+    const cells = intervals.length * CAUSES
+    const data = new Float32Array(patientCount(set) * cells)
+    const predict = (patients: number[]): void => {
+      const [batch] = this.session.run(patientFeeds(set, patients, encoder, undefined, vocabulary), [this.fetch])
+      patients.forEach((patient, row) => data.set(batch.data.subarray(row * cells, (row + 1) * cells), patient * cells))
+    }
+    const batches = planBatches(set, rows, BATCH_SIZE)
+    for (const [done, patients] of batches.entries()) {
+      this.memory.inParts(set, patients, encoder, (parts) => parts.forEach(predict))
+      if (done % 20 === 0) report?.(done / batches.length)
+      await yieldToEvents()
+    }
+    if (!data.every(Number.isFinite))
+      throw new Error('The model predicts hazards that are not numbers. Train it again.')
+    if (!hasCompetingRisk) for (let cell = 1; cell < data.length; cell += CAUSES) data[cell] = 0
+    return { shape: [patientCount(set), intervals.length, CAUSES], data }
+  }
+
+  [Symbol.dispose](): void {
+    this.session[Symbol.dispose]()
+  }
+}
+
 export async function predictRates(
-  { encoder: config, intervals = [], hasCompetingRisk = true }: ModelCard,
+  card: ModelCard,
   weights: HostTensors,
   set: SequenceSet,
-  report: (share: number) => void = () => undefined,
+  report?: Options['report'],
 ): Promise<HostTensor> {
-  const graph = new Graph()
-  const rates = exp(logRates({ graph, config, dropout: noDropout }, intervals.length))
-  const missing = [...graph.variables.keys()].find((name) => !weights[name])
-  if (missing) throw new Error(`The model file lacks ${missing}. Restore it from a backup, or train again.`)
-  using session = new Session(graph)
-  session.write(weights)
-
-  const [count, cells] = [patientCount(set), intervals.length * CAUSES]
-  const data = new Float32Array(count * cells)
-  const batches = planBatches(set, indices(count), Math.ceil(TOKENS_PER_BATCH / config.maxPositions))
-  for (const [done, patients] of batches.entries()) {
-    const [batch] = session.run(patientFeeds(set, patients, config), [rates])
-    patients.forEach((patient, row) => data.set(batch.data.subarray(row * cells, (row + 1) * cells), patient * cells))
-    if (done % 20 === 0) report(done / batches.length)
-    await yieldToEvents()
-  }
-  if (!data.every(Number.isFinite)) throw new Error('The model predicts hazards that are not numbers. Train it again.')
-  if (!hasCompetingRisk) for (let cell = 1; cell < data.length; cell += CAUSES) data[cell] = 0
-  return { shape: [count, intervals.length, CAUSES], data }
+  using predictor = new Predictor(card, weights)
+  return await predictor.rates(set, { report })
 }

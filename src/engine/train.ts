@@ -3,50 +3,71 @@ import { readTrainingInputs } from '../core/model-files.ts'
 import { occasionally } from '../core/occasionally.ts'
 import { readTensorFile, writeTensorFile } from '../core/tensor-file.ts'
 import type { TrainingJob, TrainingProgress, TrainingResult } from '../shared/engine-calls.ts'
+import { Cancelled } from '../shared/errors.ts'
 import { calibrated } from './calibrate.ts'
 import { readCheckpoint, writeCheckpoint } from './checkpoint.ts'
-import { fit, freshState, stepsPerEpoch, validationLoss } from './fit.ts'
-import { type PhasePlan, frequencyBaselineLoss, hazardPlan, pretrainingPlan } from './phases.ts'
-import { Trainer } from './trainer.ts'
+import { hazardPlan } from './fine-tuning.ts'
+import { fit, freshState, validationLoss } from './fit.ts'
+import { Memory } from './memory.ts'
+import { composed, decomposed } from './model/code-vectors.ts'
+import { type PhasePlan, type Setting, tokensIn, trainerFor } from './phases.ts'
+import { frequencyBaselineLoss, pretrainingPlan, startingBias, validationGuesses } from './pretraining.ts'
+import { describeEngine } from './tensorflow.ts'
+import type { Trainer } from './trainer.ts'
 
-const DROPOUT = 0.1
 const REPORT_EVERY_MS = 250
 const CHECKPOINT_EVERY_MS = 3000
 
+/** A reused encoder is not pretrained any further. */
+export function settingOf({ files, training, seed }: TrainingJob): Setting {
+  const pretrainEpochs = files.pretrained ? 0 : training.pretrainEpochs
+  const memory = new Memory(describeEngine().device)
+  return { ...readTrainingInputs(files.inputs), training: { ...training, pretrainEpochs }, seed, memory }
+}
+
+/** Once `pause` fires, it writes a checkpoint after the step under way, and is cancelled. */
 export async function train(
-  { files, training, seed }: TrainingJob,
+  job: TrainingJob,
   report: (progress: TrainingProgress) => void,
   pace = occasionally,
+  pause?: AbortSignal,
 ): Promise<TrainingResult> {
-  const { inputs, card } = readTrainingInputs(files.inputs)
-  const setting = { inputs, card, training, seed }
+  const [{ files }, setting] = [job, settingOf(job)]
+  const { inputs, card } = setting
   const saved = readCheckpoint(files.checkpoint)
   const result = saved?.result ?? { pretraining: { loss: null, frequencyBaselineLoss: null }, curves: {} }
-  const trainerFor = ({ objective, clipNorm, averagedEpochs }: PhasePlan): Trainer => {
-    const averagedSteps = averagedEpochs && averagedEpochs * stepsPerEpoch(setting)
-    return new Trainer(card.encoder, objective, { seed, dropout: DROPOUT, clipNorm, averagedSteps })
-  }
+  const hazards = card.intervals && hazardPlan(setting, card.intervals)
+  const loadEncoder = (trainer: Trainer, path: string): void =>
+    trainer.load(decomposed(readTensorFile(path, (name) => !name.startsWith('hazard.')).tensors, card.vocabulary))
 
   /** Leaves the best weights in the trainer. */
   async function runPhase(trainer: Trainer, plan: PhasePlan, frequencyBaseline?: number): Promise<void> {
-    const resumed = saved?.phase === plan.name ? saved : undefined
+    // An earlier version's hazard head has other parameters, so that phase starts over.
+    const resumed = saved?.phase === plan.name && trainer.has(saved.variables) ? saved : undefined
     if (resumed) trainer.load(resumed.variables)
     const state = resumed?.state ?? freshState()
     result.curves[plan.name] = Object.assign(state.curves, { frequencyBaseline })
 
+    const perEpoch = tokensIn(setting, plan.train)
+    const afterwards = hazards && plan !== hazards ? hazards.epochs * tokensIn(setting, hazards.train) : 0
     const started = performance.now()
     let [epoch, tokens] = [0, 0]
     const tell = pace(REPORT_EVERY_MS, () => {
       const tokensPerSecond = (1000 * tokens) / (performance.now() - started)
-      report({ phase: plan.name, epoch, epochs: plan.epochs, tokensPerSecond, curves: result.curves })
+      const tokensLeft = (plan.epochs - epoch) * perEpoch + afterwards
+      report({ phase: plan.name, epoch, epochs: plan.epochs, tokensPerSecond, tokensLeft, curves: result.curves })
     })
-    const save = pace(CHECKPOINT_EVERY_MS, () => {
+    const save = (): void =>
       writeCheckpoint(files.checkpoint, { phase: plan.name, state, variables: trainer.state(), result })
-    })
+    const saveNowAndThen = pace(CHECKPOINT_EVERY_MS, save)
     const best = await fit(trainer, plan, setting, state, (epochsDone, stepTokens) => {
       epoch = epochsDone
       tokens += stepTokens
-      save()
+      if (pause?.aborted) {
+        save()
+        throw new Cancelled('Paused.')
+      }
+      saveNowAndThen()
       tell()
     })
     trainer.load(best)
@@ -54,21 +75,23 @@ export async function train(
 
   if (saved?.phase !== 'hazards') {
     const plan = pretrainingPlan(setting)
-    using trainer = trainerFor(plan)
-    const baseline = frequencyBaselineLoss(setting)
+    using trainer = trainerFor(plan, setting)
+    if (files.pretrained) loadEncoder(trainer, files.pretrained)
+    else if (card.debiased) trainer.load(startingBias(setting))
+    const baseline = frequencyBaselineLoss(plan, setting)
     await runPhase(trainer, plan, baseline)
     result.pretraining = {
       loss: validationLoss(trainer, plan, setting) ?? null,
       frequencyBaselineLoss: baseline ?? null,
     }
-    writeTensorFile(files.encoder, trainer.weights(), { ...card, intervals: undefined })
+    if (files.guesses) writeTensorFile(files.guesses, validationGuesses(trainer, plan, setting), null)
+    writeTensorFile(files.encoder, composed(trainer.weights(), card.vocabulary), { ...card, intervals: undefined })
   }
-  if (card.intervals) {
-    const plan = hazardPlan(setting, card.intervals)
-    using trainer = trainerFor(plan)
-    trainer.load(readTensorFile(files.encoder).tensors)
-    await runPhase(trainer, plan)
-    writeTensorFile(files.model, await calibrated(trainer.weights(), card, inputs), card)
+  if (hazards) {
+    using trainer = trainerFor(hazards, setting)
+    loadEncoder(trainer, files.encoder)
+    await runPhase(trainer, hazards)
+    writeTensorFile(files.model, await calibrated(composed(trainer.weights(), card.vocabulary), card, inputs), card)
   }
   return result
 }

@@ -2,55 +2,105 @@
 import { sum } from '../core/arrays.ts'
 import type { EncoderConfig } from '../core/model-files.ts'
 import { hash32 } from '../core/random.ts'
-import type { HostTensors } from '../core/tensor-file.ts'
-import { adamFeeds, adamStep } from './graph/adam.ts'
+import type { HostTensor, HostTensors } from '../core/tensor-file.ts'
+import { type AdamSettings, type Slopes, adamFeeds, adamUpdates } from './graph/adam.ts'
 import { AVERAGE, withMovingAverage } from './graph/average.ts'
-import { keyedDropout, noDropout } from './graph/functions.ts'
-import { Graph, type Tensor } from './graph/graph.ts'
+import { gradients } from './graph/gradients.ts'
+import { Graph, type Tensor, type Variable } from './graph/graph.ts'
+import { keyedDropout, noDropout } from './graph/noise.ts'
 import { div, sumAll } from './graph/ops.ts'
 import { Session, scalar } from './graph/session.ts'
-import type { Pass } from './model/bert.ts'
+import type { Pass } from './model/pass.ts'
 
 /** A loss for each item of a batch: each masked code, or each patient. */
 export type Objective = (pass: Pass) => Tensor
 
-/** With `averagedSteps`, the trainer also keeps a moving average of the weights over about that many steps. */
-type TrainerSettings = { seed: number; dropout: number; clipNorm?: number; averagedSteps?: number }
+export type TrainerSettings = AdamSettings &
+  Pick<Pass, 'vocabulary'> & {
+    seed: number
+    dropout: number
+    /** Also keep a moving average of the weights over about this many steps. */
+    averagedSteps?: number
+    /** Something else that `evaluate` gives for each item. */
+    detail?: Objective
+  }
+
+/** Gradients summed over the parts of a batch. They are set afresh in each step, so no checkpoint holds them. */
+const SUM = 'sum.'
+
+/** A pace of 0 freezes a parameter, and its gradient is never computed. */
+function slopesOf(loss: Tensor, paceOf: AdamSettings['paceOf']): Slopes {
+  const learning = [...loss.graph.variables.values()].filter(({ name, trainable }) => trainable && paceOf?.(name) !== 0)
+  const found = gradients(
+    loss,
+    learning.map(({ value }) => value),
+  )
+  return new Map(
+    learning.flatMap((parameter) => (found.has(parameter.value) ? [[parameter, found.get(parameter.value)!]] : [])),
+  )
+}
 
 export class Trainer implements Disposable {
+  readonly graph = new Graph()
   private readonly session: Session
-  private readonly update: Tensor
-  private readonly losses: Tensor
-  private readonly dropoutKey: number
-  private readonly averagedSteps?: number
+  /** Each gives the loss, if it has one. A batch takes `whole`; its parts take `first`, `further`… and then `summed`. */
+  private readonly steps: Record<'whole' | 'first' | 'further' | 'summed', Tensor>
+  private readonly evaluation: Tensor[]
+  private readonly settings: TrainerSettings
 
-  constructor(
-    config: EncoderConfig,
-    objective: Objective,
-    { seed, dropout, clipNorm, averagedSteps }: TrainerSettings,
-  ) {
-    const graph = new Graph()
-    const noisy = objective({ graph, config, dropout: keyedDropout(dropout, graph.input('dropoutKey', 'int32', [2])) })
-    const update = adamStep(div(sumAll(noisy), graph.input('items', 'float', [])), clipNorm)
-    this.update = averagedSteps ? withMovingAverage(update) : update
-    this.averagedSteps = averagedSteps
-    this.losses = objective({ graph, config, dropout: noDropout })
+  constructor(config: EncoderConfig, objective: Objective, settings: TrainerSettings) {
+    const { graph } = this
+    const { seed, vocabulary, averagedSteps, detail } = (this.settings = settings)
+    const dropout = keyedDropout(settings.dropout, graph.input('dropoutKey', 'int32', [2]))
+    const loss = div(sumAll(objective({ graph, config, vocabulary, dropout })), graph.input('items', 'float', []))
+    const slopes = slopesOf(loss, settings.paceOf)
+
+    const update = (by: Slopes, result?: Tensor): Tensor => {
+      const updated = graph.after(adamUpdates(by, settings), result)
+      return averagedSteps ? withMovingAverage(updated, [...by.keys()]) : updated
+    }
+    const sumOf = ({ name, value }: Variable): Variable => graph.variable(SUM + name, value.shape, 'unset', false)
+    const collect = (how: 'set' | 'add'): Tensor =>
+      graph.after(
+        [...slopes].map(([parameter, slope]) => graph.assign(sumOf(parameter), slope, how)),
+        loss,
+      )
+    this.steps = {
+      whole: update(slopes, loss),
+      first: collect('set'),
+      further: collect('add'),
+      summed: update(new Map([...slopes.keys()].map((parameter) => [parameter, sumOf(parameter).value]))),
+    }
+    const quiet = { graph, config, vocabulary, dropout: noDropout }
+    this.evaluation = [objective(quiet), ...(detail ? [detail(quiet)] : [])]
     this.session = new Session(graph, seed)
-    this.dropoutKey = hash32(`${seed} dropout`)
   }
 
-  /** Returns the mean loss over `items`, before the update. `step` counts from 1, and decides the dropout. */
-  step(feeds: HostTensors, items: number, step: number, rate: number): number {
-    const dropoutKey = { shape: [2], data: Int32Array.of(this.dropoutKey, step) }
+  /**
+   * One update from a batch, which may come in parts. Returns the mean loss over its `items`, before the update.
+   * `step` counts from 1, and decides the dropout.
+   */
+  step(batch: HostTensors | HostTensors[], items: number, step: number, rate: number): number {
     // At first the average forgets faster, so that it owes nothing to its starting zeros.
-    const share = scalar(Math.max(1 / (this.averagedSteps ?? 1), 2 / (step + 1)))
-    const all = { ...feeds, ...adamFeeds(step, rate), items: scalar(items), dropoutKey, 'average.share': share }
-    return this.session.run(all, [this.update])[0].data[0]
+    const share = scalar(Math.max(1 / (this.settings.averagedSteps ?? 1), 2 / (step + 1)))
+    const optimizer = { ...adamFeeds(step, rate), items: scalar(items), 'average.share': share }
+    const run = (fetch: Tensor, feeds: HostTensors = {}, part = 0): number => {
+      const dropoutKey = { shape: [2], data: Int32Array.of(hash32(`${this.settings.seed} dropout`, part), step) }
+      return this.session.run({ ...feeds, ...optimizer, dropoutKey }, [fetch])[0].data[0]
+    }
+    const { whole, first, further, summed } = this.steps
+    const parts = [batch].flat()
+    if (parts.length === 1) return run(whole, parts[0])
+    return sum(parts.map((feeds, part) => run(part === 0 ? first : further, feeds, part))) + run(summed)
   }
 
-  /** Without dropout, and without learning. */
+  /** Each item's loss and its `detail`, without dropout and without learning. */
+  evaluate(feeds: HostTensors): HostTensor[] {
+    return this.session.run(feeds, this.evaluation)
+  }
+
   totalLoss(feeds: HostTensors): number {
-    return sum(this.session.run(feeds, [this.losses])[0].data)
+    return sum(this.session.run(feeds, [this.evaluation[0]])[0].data)
   }
 
   weights(): HostTensors {
@@ -59,7 +109,7 @@ export class Trainer implements Disposable {
 
   /** Does `work` with the averaged weights, if any are kept, in place of the latest. */
   withAverage(work: () => void): void {
-    if (!this.averagedSteps) return work()
+    if (!this.settings.averagedSteps) return work()
     const latest = this.weights()
     const averages = Object.entries(this.session.read(({ name }) => name.startsWith(AVERAGE)))
     this.load(Object.fromEntries(averages.map(([name, value]) => [name.slice(AVERAGE.length), value])))
@@ -69,7 +119,12 @@ export class Trainer implements Disposable {
 
   /** The weights, their averages and the optimizer's moments. */
   state(): HostTensors {
-    return this.session.read(() => true)
+    return this.session.read(({ name }) => !name.startsWith(SUM))
+  }
+
+  /** Whether `values` is a whole `state`. */
+  has(values: HostTensors): boolean {
+    return [...this.graph.variables.keys()].every((name) => name.startsWith(SUM) || name in values)
   }
 
   load(values: HostTensors): void {

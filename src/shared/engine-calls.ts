@@ -1,4 +1,5 @@
 // What the service asks of the engine process. Arrays travel as files; messages stay small.
+import type { ModelCard } from '../core/model-files.ts'
 import type { ListedSequences } from '../core/sequence/sequence-set.ts'
 import type { Study } from './study.ts'
 
@@ -16,6 +17,8 @@ export type TrainingProgress = {
   epoch: number
   epochs: number
   tokensPerSecond: number
+  /** In both phases, if every epoch runs. */
+  tokensLeft?: number
   curves: Partial<Record<Phase, LossCurves>>
 }
 
@@ -23,15 +26,24 @@ export type TrainingProgress = {
 export type PretrainingResult = { loss: number | null; frequencyBaselineLoss: number | null }
 
 export type TrainingJob = {
-  files: { inputs: string; checkpoint: string; encoder: string; model: string }
+  files: { inputs: string; checkpoint: string; encoder: string; model: string; guesses?: string; pretrained?: string }
   training: Study['training']
   seed: number
 }
 
 export type TrainingResult = { pretraining: PretrainingResult; curves: TrainingProgress['curves'] }
 
+/** Hazards are counted for every epoch allowed, though they usually stop sooner. `bytes` is the engine's peak. */
+export type Estimate = { seconds: Record<Phase, number>; bytes: number }
+
 export type EngineCalls = {
   describe: (none: null) => Promise<EngineInfo>
+  /** Of every tensor that a pretrained encoder with this card holds. */
+  shapes: (card: ModelCard) => Promise<Record<string, number[]>>
+  /** From a few real steps. It reads `files.inputs`, and writes nothing. */
+  estimate: (job: TrainingJob) => Promise<Estimate>
+  /** Makes `train` write a checkpoint after its current step, and end as cancelled. Answers once it has. */
+  pause: (none: null) => Promise<void>
   /** Carries on from the checkpoint if there is one. */
   train: (job: TrainingJob, report: (progress: TrainingProgress) => void) => Promise<TrainingResult>
   /** The same for a few sequences, with the model kept loaded: one [intervals, causes] for each. */

@@ -22,6 +22,8 @@ const model = z.strictObject({
   pretrained: z.string().min(1).optional(),
   /** Fits the hazards without changing the encoder. */
   frozen: z.boolean().default(false),
+  /** Whether hazards are also fitted as of visits after the index day, as trajectories need. */
+  laterStarts: z.boolean().default(true),
 })
 
 const RATE = { error: 'must be a number above 0 and at most 1' }
@@ -102,9 +104,16 @@ function explain(issue: z.core.$ZodIssue): StudyProblem[] {
   return [{ path, message: issue.message.replace(/^Invalid (input|option): expected/, 'must be') }]
 }
 
+/** Reading long histories is what the hierarchical model is for. */
+const HIERARCHICAL_TOKENS = 1024
+
 export function checkStudy(input: unknown): { study?: Study; problems: StudyProblem[] } {
   const result = studySchema.safeParse(input, { reportInput: true })
-  return result.success ? { study: result.data, problems: [] } : { problems: result.error.issues.flatMap(explain) }
+  if (!result.success) return { problems: result.error.issues.flatMap(explain) }
+  const study = result.data
+  if (study.model.architecture === 'hierarchical' && (input as StudyFile).sequence?.maxTokens === undefined)
+    study.sequence.maxTokens = HIERARCHICAL_TOKENS
+  return { study, problems: [] }
 }
 
 export function parseStudy(input: unknown, source = 'The study'): Study {
@@ -115,8 +124,12 @@ export function parseStudy(input: unknown, source = 'The study'): Study {
 }
 
 /** What a study with this preset gets where it says nothing. */
-export const defaultsFor = (preset?: PresetName): Study =>
-  parseStudy({ version: STUDY_VERSION, extract: '-', model: { preset } })
+export const defaultsFor = (preset?: PresetName, architecture?: Study['model']['architecture']): Study =>
+  parseStudy({ version: STUDY_VERSION, extract: '-', model: { preset, architecture } })
 
 /** A run's study as it was recorded. A key that did not exist yet gets the value that stands for what the run did. */
-export const recordedStudy = (recorded: StudyFile): Study => parseStudy(recorded)
+export function recordedStudy(recorded: StudyFile): Study {
+  if (recorded.model?.laterStarts !== undefined) return parseStudy(recorded)
+  // These runs also recorded `debias` without acting on it.
+  return parseStudy({ ...recorded, model: { ...recorded.model, debias: false, laterStarts: false } })
+}

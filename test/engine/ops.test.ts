@@ -1,6 +1,6 @@
 // Each operation's value and gradient rule, against TensorFlow.js's own eager result.
 import { expect, test } from 'vitest'
-import { gelu, keyedDropout, layerNorm } from '../../src/engine/graph/functions.ts'
+import { gelu, keyedDropout, layerNorm, softmaxLoss } from '../../src/engine/graph/functions.ts'
 import { gradients } from '../../src/engine/graph/gradients.ts'
 import { ANY, Graph } from '../../src/engine/graph/graph.ts'
 import * as op from '../../src/engine/graph/ops.ts'
@@ -36,7 +36,12 @@ const CASES = [
   ...['add', 'sub', 'mul', 'div'].flatMap((name) => BROADCASTS.map((shapes) => [name, shapes, op[name], tf[name]])),
   // TensorFlow.js's own gradient of maximum cannot broadcast.
   ...BROADCASTS.map((shapes) => ['maximum', shapes, op.maximum, (a, b) => a.sub(b).relu().add(b)]),
-  ...['exp', 'square', 'rsqrt', 'erf', 'softmax'].map((name) => [name, [[2, 3, 4]], op[name], (x) => tf[name](x)]),
+  ...['exp', 'square', 'rsqrt', 'sqrt', 'log', 'erf', 'softmax'].map((name) => [
+    name,
+    [[2, 3, 4]],
+    op[name],
+    (x) => tf[name](x),
+  ]),
   ...TRANSPOSES.map(([batch, first, second]) => [
     `matMul ${first} ${second}`,
     [
@@ -59,10 +64,30 @@ const CASES = [
     (x) => tf.oneHot(eagerRows(), 5).toFloat().matMul(x, true),
   ],
   [
-    'crossEntropy',
+    'softmaxLoss',
+    [[4, 5], [3, 5], [3]],
+    (x, table, bias) => softmaxLoss(x, table, bias, rows(x)),
+    (x, table, bias) =>
+      tf
+        .logSoftmax(x.matMul(table, false, true).add(bias))
+        .mul(tf.oneHot(eagerRows(), 3))
+        .sum(1)
+        .neg(),
+  ],
+  [
+    'segmentPeak',
+    [[4, 6]],
+    (x) => op.segmentPeak(op.sub(x, 1), rows(x), x.graph.constant(4, 'int32')),
+    (x) => {
+      const [a, b, c, d] = tf.unstack(x.sub(1))
+      return tf.stack([b, d, a.maximum(c), a.mul(0)]).relu()
+    },
+  ],
+  [
+    'a table that is gathered from and used whole',
     [[4, 3]],
-    (x) => op.crossEntropy(x, rows(x)),
-    (x) => tf.logSoftmax(x).mul(tf.oneHot(eagerRows(), 3)).sum(1).neg(),
+    (x) => op.mul(op.gather(x, rows(x)), op.exp(x)),
+    (x) => tf.oneHot(eagerRows(), 4).toFloat().matMul(x).mul(x.exp()),
   ],
   [
     'gelu',

@@ -3,6 +3,7 @@ import { describeModel } from '../../src/core/model-files.ts'
 import { randomStream } from '../../src/core/random.ts'
 import { collate } from '../../src/core/sequence/batches.ts'
 import { maskCodes } from '../../src/core/sequence/masking.ts'
+import { withAncestry } from '../../src/core/sequence/vocabulary.ts'
 import { noDropout } from '../../src/engine/graph/functions.ts'
 import { gradients } from '../../src/engine/graph/gradients.ts'
 import { Graph } from '../../src/engine/graph/graph.ts'
@@ -16,7 +17,21 @@ import { expectClose } from '../support/numbers.ts'
 import { VOCABULARY, randomSequences } from '../support/sequences.ts'
 
 const config = describeModel(defaultsFor('tiny'), VOCABULARY).encoder
+// Its last ten codes are unknown, and borrow from their ancestors.
+const vocabulary = withAncestry({ codes: VOCABULARY.codes.slice(0, 30), patients: [] }, (code) => [
+  `${code.slice(0, 7)}*`,
+])
 const set = randomSequences([14, 40, 1, 25])
+set.tokens = set.tokens.map((token) => Math.min(token, 44))
+set.elapsed = Int32Array.of(0, 400, 0, 3)
+
+const ALL_OFF = { age: false, visit: false, position: false, time: false }
+const MODELS = {
+  flat: { config },
+  'flat, composed from ancestors': { config, vocabulary },
+  'flat, with codes alone': { config: { ...config, embeddings: ALL_OFF } },
+  hierarchical: { config: describeModel(defaultsFor('tiny', 'hierarchical'), VOCABULARY).encoder, vocabulary },
+}
 const INTERVALS = [1, 2, 3]
 
 /** Fills the padding with what would matter most if it were read. */
@@ -30,16 +45,17 @@ function withJunk(batch) {
 const OBJECTIVES = {
   pretraining: {
     losses: maskedCodeLosses,
-    feeds: (patients, padTo) =>
+    feeds: (patients, padTo, model) =>
       maskedCodeFeeds(
-        withJunk(maskCodes(collate(set, patients, padTo), 40, (row) => randomStream('junk', patients[row]))),
-        config,
+        withJunk(maskCodes(collate(set, patients, padTo), 30, (row) => randomStream('junk', patients[row]))),
+        model.config,
+        model.vocabulary,
       ),
   },
   hazards: {
     losses: (pass) => hazardLosses(logRates(pass, INTERVALS.length)),
-    feeds: (patients, padTo) => ({
-      ...patientFeeds(set, patients, config, withJunk(collate(set, patients, padTo))),
+    feeds: (patients, padTo, model) => ({
+      ...patientFeeds(set, patients, model.config, withJunk(collate(set, patients, padTo)), model.vocabulary),
       ...followUpFeeds(
         patients.map((patient) => ({ time: 2, status: patient % 3 })),
         INTERVALS,
@@ -48,9 +64,12 @@ const OBJECTIVES = {
   },
 }
 
-describe.each(Object.entries(OBJECTIVES))('%s', (_, { losses, feeds }) => {
+const CASES = Object.keys(MODELS).flatMap((model) => Object.keys(OBJECTIVES).map((phase) => [model, phase]))
+
+describe.each(CASES)('%s: %s', (name, phase) => {
+  const [model, { losses, feeds }] = [MODELS[name], OBJECTIVES[phase]]
   const graph = new Graph()
-  const each = losses({ graph, config, dropout: noDropout })
+  const each = losses({ graph, ...model, dropout: noDropout })
   const slopes = gradients(
     sumAll(each),
     [...graph.variables.values()].map(({ value }) => value),
@@ -63,7 +82,7 @@ describe.each(Object.entries(OBJECTIVES))('%s', (_, { losses, feeds }) => {
     for (let at = 0; at < data.length; at++) data[at] += 0.1 * (random() - 0.5)
   session.write(weights)
   const compute = (patients, padTo) =>
-    session.run(feeds(patients, padTo), [each, ...slopes.values()]).map(({ data }) => data)
+    session.run(feeds(patients, padTo, model), [each, ...slopes.values()]).map(({ data }) => data)
 
   function expectSame(actual, expected) {
     expect(expected[0].length).toBeGreaterThan(0)

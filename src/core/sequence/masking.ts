@@ -12,18 +12,27 @@ const CHOSEN = 0.15
 const SHOWS_MASK = 0.8
 const SHOWS_OTHER_CODE = 0.1
 
-/** Each row has its own stream, so a patient's masks do not depend on padding or on batch-mates. */
-export function maskCodes(batch: Batch, codeCount: number, randomFor: (row: number) => Random): MaskedBatch {
+/**
+ * Each row has its own stream, so a patient's masks do not depend on padding or on batch-mates.
+ * `drawCode` picks a replacement by its place among the codes.
+ */
+export function maskCodes(
+  batch: Batch,
+  codeCount: number,
+  randomFor: (row: number) => Random,
+  drawCode = (random: Random): number => randomBelow(random, codeCount),
+): MaskedBatch {
   const tokens = batch.tokens.slice()
   const labels = new Int32Array(tokens.length).fill(NO_LABEL)
   for (let row = 0; row < batch.size; row++) {
     const random = randomFor(row)
     for (let cell = row * batch.length; cell < (row + 1) * batch.length; cell++) {
-      if (!batch.mask[cell] || tokens[cell] < FIRST_CODE || random() >= CHOSEN) continue
+      const isCode = tokens[cell] >= FIRST_CODE && tokens[cell] < FIRST_CODE + codeCount
+      if (!batch.mask[cell] || !isCode || random() >= CHOSEN) continue
       labels[cell] = tokens[cell]
       const draw = random()
       if (draw < SHOWS_MASK) tokens[cell] = MASK
-      else if (draw < SHOWS_MASK + SHOWS_OTHER_CODE) tokens[cell] = FIRST_CODE + randomBelow(random, codeCount)
+      else if (draw < SHOWS_MASK + SHOWS_OTHER_CODE) tokens[cell] = FIRST_CODE + drawCode(random)
     }
   }
   return { ...batch, tokens, labels }

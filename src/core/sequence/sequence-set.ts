@@ -1,5 +1,6 @@
 // Many patients' sequences as typed arrays, end to end: the form in which the engine gets them.
 import { IntList, countBelow } from '../arrays.ts'
+import type { AncestorsOf } from './ancestors.ts'
 import type { FlatSequence } from './flatten.ts'
 import { type Vocabulary, tokenLookup } from './vocabulary.ts'
 
@@ -11,6 +12,8 @@ export type TokenRows = Record<(typeof TOKEN_FIELDS)[number], Int32Array>
 export type SequenceSet = TokenRows & {
   offsets: Int32Array // [P + 1]
   demographics: Float32Array // [P, DEMOGRAPHIC_COUNT]
+  /** Days from the index day to the day predicted from, [P]. */
+  elapsed: Int32Array
 }
 
 // Stored models depend on these rows: to change them, record the new ones in the model's configuration.
@@ -35,11 +38,12 @@ export function fromLists({ demographics, ...integers }: ListedSequences): Seque
 }
 
 export function encodeSequences(
-  patients: Iterable<FlatSequence & { demographics: number[] }>,
+  patients: Iterable<FlatSequence & { demographics: number[]; elapsed?: number }>,
   vocabulary: Vocabulary,
+  ancestorsOf?: AncestorsOf,
 ): SequenceSet {
-  const idOf = tokenLookup(vocabulary)
-  const [tokens, visitIds, ages, times, offsets] = Array.from({ length: 5 }, () => new IntList())
+  const idOf = tokenLookup(vocabulary, ancestorsOf)
+  const [tokens, visitIds, ages, times, offsets, elapsed] = Array.from({ length: 6 }, () => new IntList())
   const demographics: number[] = []
   offsets.push(0)
   for (const patient of patients) {
@@ -51,6 +55,7 @@ export function encodeSequences(
       times.push(isCode ? 1 + countBelow(TIME_BANDS, patient.daysBefore[at]) : 0)
     })
     offsets.push(tokens.length)
+    elapsed.push(patient.elapsed ?? 0)
     demographics.push(...patient.demographics)
   }
   return {
@@ -59,6 +64,7 @@ export function encodeSequences(
     ages: ages.view(),
     times: times.view(),
     offsets: offsets.view(),
+    elapsed: elapsed.view(),
     demographics: Float32Array.from(demographics),
   }
 }

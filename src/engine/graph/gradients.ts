@@ -12,10 +12,10 @@ export function gradients(loss: Tensor, sources: readonly Tensor[]): Map<Tensor,
 
   const found = new Map([[loss, loss.graph.constant(1)]])
   for (const tensor of inOrder.toReversed()) {
-    for (const [input, rule] of tensor.rules) {
+    for (const [input, rule, addTo] of tensor.rules) {
       if (!dependent.has(input)) continue
-      const [share, earlier] = [rule(found.get(tensor)!), found.get(input)]
-      found.set(input, earlier ? add(earlier, share) : share)
+      const [up, others] = [found.get(tensor)!, found.get(input)]
+      found.set(input, others ? (addTo?.(others, up) ?? add(others, rule(up))) : rule(up))
     }
   }
   return new Map(sources.filter((source) => found.has(source)).map((source) => [source, found.get(source)!]))

@@ -1,13 +1,20 @@
 // A TensorFlow graph under construction, written as protobuf text. Nothing is computed here.
 
-type DType = 'float' | 'int32' | 'bool'
+type DType = 'float' | 'int32' | 'int16' | 'bool'
 
 /** A size that is known only when the graph runs. */
 export const ANY = -1
 export type Shape = readonly number[]
 
-/** How the gradient of a result becomes the gradient of one of its inputs. */
-export type GradientRule = readonly [input: Tensor, rule: (upstream: Tensor) => Tensor]
+/**
+ * How the gradient of a result becomes the gradient of one of its inputs. `addTo`, if given, adds that share to the
+ * input's other shares more cheaply than by building it first.
+ */
+export type GradientRule = readonly [
+  input: Tensor,
+  rule: (upstream: Tensor) => Tensor,
+  addTo?: (others: Tensor, upstream: Tensor) => Tensor,
+]
 
 export type Tensor = {
   readonly graph: Graph
@@ -20,8 +27,8 @@ export type Tensor = {
   readonly rules: readonly GradientRule[]
 }
 
-/** Normal noise with this deviation, or fixed values: one for all, or one for each cell. */
-export type Initial = { deviation: number } | number | number[]
+/** Normal noise with this deviation, or fixed values: one for all, or one for each cell. 'unset' takes no memory until assigned. */
+export type Initial = { deviation: number } | number | number[] | 'unset'
 
 export type Variable = { name: string; handle: string; value: Tensor; initial: Initial; trainable: boolean }
 
@@ -41,6 +48,8 @@ export const attribute = {
 export class Graph {
   readonly inputs = new Map<string, Tensor>()
   readonly variables = new Map<string, Variable>()
+  /** What the nodes ask of TensorFlow, for checking against its older versions. */
+  readonly uses: { op: string; attributes: Attributes }[] = []
   private readonly nodes: string[] = []
   private readonly constants = new Map<string, Tensor>()
   private tensorCount = 0
@@ -53,6 +62,7 @@ export class Graph {
       ...Object.entries(attributes).map(([key, value]) => `attr{key:"${key}" value{${value}}}`),
     ]
     this.nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(' ')}}`)
+    this.uses.push({ op, attributes })
     return name
   }
 
@@ -89,6 +99,12 @@ export class Graph {
       this.variables.set(name, { name, handle, value, initial, trainable })
     }
     return this.variables.get(name)!
+  }
+
+  /** Returns the node, which runs only if something fetched comes `after` it. */
+  assign({ handle }: Variable, value: Tensor, how: 'set' | 'add' = 'set'): string {
+    const op = how === 'set' ? 'AssignVariableOp' : 'AssignAddVariableOp'
+    return this.node(op, [handle, value.ref], { dtype: attribute.type('float') })
   }
 
   /** The binding can only fetch tensors, so side effects hang on a fetched one. */

@@ -150,6 +150,8 @@ function unary(op: string, slope: (x: Tensor, result: Tensor) => Tensor): Unary 
 export const exp: Unary = unary('Exp', (_, result) => result)
 export const square: Unary = unary('Square', (x) => mul(x, 2))
 export const rsqrt: Unary = unary('Rsqrt', (_, result) => mul(mul(square(result), result), -0.5))
+export const log: Unary = unary('Log', (x) => square(rsqrt(x)))
+export const sqrt: Unary = unary('Sqrt', (x) => mul(rsqrt(x), 0.5))
 export const erf: Unary = unary('Erf', (x) => mul(exp(mul(square(x), -1)), 2 / Math.sqrt(Math.PI)))
 
 // Linear algebra
@@ -185,8 +187,20 @@ export function biasAdd(x: Tensor, bias: Tensor): Tensor {
 export function gather(table: Tensor, rows: Tensor): Tensor {
   return apply('GatherV2', [table, rows, table.graph.constant(0, 'int32')], [...rows.shape, ...table.shape.slice(1)], {
     attributes: { Tparams: attribute.type(table.dtype), Tindices: INT32, Taxis: INT32 },
-    rules: () => [[table, (up) => segmentSum(up, rows, table.shape[0] === ANY ? sizeAlong(table, 0) : table.shape[0])]],
+    rules: () => [
+      [
+        table,
+        (up) => segmentSum(up, rows, table.shape[0] === ANY ? sizeAlong(table, 0) : table.shape[0]),
+        (others, up) => addToRows(others, rows, up),
+      ],
+    ],
   })
+}
+
+/** `table`, with row i of `x` added to row `rows[i]`. It has no gradient. */
+export function addToRows(table: Tensor, rows: Tensor, x: Tensor): Tensor {
+  const inputs = [table, reshape(rows, [ANY, 1]), reshape(x, [ANY, ...table.shape.slice(1)])]
+  return apply('TensorScatterAdd', inputs, table.shape, { attributes: typed(table, { Tindices: INT32 }) })
 }
 
 /** Scatter-add: row i of `x` is added to row `segments[i]` of a result with `count` rows. */
@@ -198,30 +212,38 @@ export function segmentSum(x: Tensor, segments: Tensor, count: Tensor | number):
   })
 }
 
+/** The largest of each segment's rows, or 0 if that is larger. Rows that tie for it share its gradient. */
+export function segmentPeak(x: Tensor, segments: Tensor, count: Tensor): Tensor {
+  const toWinners = (up: Tensor): Tensor => {
+    const wins = atLeast(x, gather(largest, segments))
+    return mul(gather(div(up, maximum(segmentSum(wins, segments, count), 1)), segments), wins)
+  }
+  const largest: Tensor = apply('UnsortedSegmentMax', [x, segments, count], [ANY, ...x.shape.slice(1)], {
+    attributes: typed(x, { Tindices: INT32 }),
+    rules: () => [[x, toWinners]],
+  })
+  return maximum(largest, 0)
+}
+
+/** x [M, V], columns [M] → each row's value in its column, [M]. It has no gradient. */
+export function pick(x: Tensor, columns: Tensor): Tensor {
+  return apply('GatherV2', [x, columns, x.graph.constant(1, 'int32')], columns.shape, {
+    attributes: { Tparams: attribute.type(x.dtype), Tindices: INT32, Taxis: INT32, batch_dims: attribute.int(1) },
+  })
+}
+
+/** x [M, V] → the column of each row's largest value, [M]. */
+export function argMax(x: Tensor): Tensor {
+  return apply('ArgMax', [x, x.graph.constant(1, 'int32')], [x.shape[0]], {
+    attributes: typed(x, { output_type: INT32 }),
+    dtype: 'int32',
+  })
+}
+
 // Probabilities, over the last axis
 
 export function softmax(x: Tensor): Tensor {
   return apply('Softmax', [x], x.shape, {
     rules: (result) => [[x, (up) => mul(sub(up, sumAlong(mul(up, result()), [x.shape.length - 1])), result())]],
-  })
-}
-
-/** logits [M, V], labels [M] → the loss of each row, [M]. */
-export function crossEntropy(logits: Tensor, labels: Tensor): Tensor {
-  const { graph } = logits
-  const node = graph.node(
-    'SparseSoftmaxCrossEntropyWithLogits',
-    [logits.ref, labels.ref],
-    typed(logits, { Tlabels: INT32 }),
-  )
-  const slopes = graph.tensor(`${node}:1`, 'float', logits.shape)
-  return graph.tensor(`${node}:0`, 'float', labels.shape, [[logits, (up) => mul(slopes, reshape(up, [ANY, 1]))]])
-}
-
-/** Noise shaped like `like`, decided by the two integers of `key` alone: uniform on [0, 1), or standard normal. */
-export function noise(kind: 'Uniform' | 'Normal', like: Tensor, key: Tensor): Tensor {
-  return apply(`StatelessRandom${kind}`, [shapeOf(like), key], like.shape, {
-    attributes: { dtype: attribute.type('float'), T: INT32, Tseed: INT32 },
-    dtype: 'float',
   })
 }

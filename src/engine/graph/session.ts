@@ -6,18 +6,21 @@ import { hash32 } from '../../core/random.ts'
 import type { HostTensor, HostTensors } from '../../core/tensor-file.ts'
 import { binding } from '../tensorflow.ts'
 import { type Graph, type Tensor, type Variable, attribute } from './graph.ts'
-import { mul, noise, reshape, shapeOf } from './ops.ts'
+import { normalNoise } from './noise.ts'
+import { mul, reshape, shapeOf } from './ops.ts'
 
 export const scalar = (value: number): HostTensor => ({ shape: [], data: Float32Array.of(value) })
 
 function initialValue(graph: Graph, { name, value, initial }: Variable, seed: number): Tensor {
   if (Array.isArray(initial)) return reshape(graph.constant(initial), [...value.shape])
-  if (typeof initial === 'number') {
-    const node = graph.node('Fill', [shapeOf(value).ref, graph.constant(initial).ref], { T: attribute.type('float') })
+  if (typeof initial !== 'object') {
+    const node = graph.node('Fill', [shapeOf(value).ref, graph.constant(Number(initial)).ref], {
+      T: attribute.type('float'),
+    })
     return graph.tensor(`${node}:0`, 'float', value.shape)
   }
   const key = graph.constant([hash32(`${seed}`) | 0, hash32(name) | 0], 'int32')
-  return mul(noise('Normal', value, key), initial.deviation)
+  return mul(normalNoise(value, key), initial.deviation)
 }
 
 function upload({ shape, data }: HostTensor): number {
@@ -37,13 +40,13 @@ export class Session implements Disposable {
   /** Every variable starts at its initial value, which depends on `seed` and its name alone. */
   constructor(graph: Graph, seed = 0) {
     this.graph = graph
-    const assign = ({ handle }: Variable, value: Tensor): string =>
-      graph.node('AssignVariableOp', [handle, value.ref], { dtype: attribute.type('float') })
-    const variables = [...graph.variables.values()]
-    const initialise = graph.after(variables.map((variable) => assign(variable, initialValue(graph, variable, seed))))
+    const variables = [...graph.variables.values()].filter(({ initial }) => initial !== 'unset')
+    const initialise = graph.after(
+      variables.map((variable) => graph.assign(variable, initialValue(graph, variable, seed))),
+    )
     for (const variable of variables) {
       const fed = graph.input(`new ${variable.name}`, 'float', variable.value.shape)
-      this.setters.set(variable.name, graph.after([assign(variable, fed)]))
+      this.setters.set(variable.name, graph.after([graph.assign(variable, fed)]))
     }
 
     // The binding loads graphs only from disk. This one holds operations and no patient's data.

@@ -1,26 +1,23 @@
-// BERT's encoder and its masked-code head. Parameters have Hugging Face's names and shapes.
+// BERT's encoder, flat or in two levels, and its masked-code head. Parameters have Hugging Face's names and shapes.
 //
-// B patients, L the longest of them, N real tokens, M tokens whose states are wanted,
-// D width, H heads, E = D / H, V vocabulary.
+// N real tokens, M tokens whose states are wanted, G visits, D width, H heads, E = D / H, V vocabulary.
 //
 // Tokens are packed end to end as [N, D], so dense layers never see padding. Only attention spreads them over
-// a padded rectangle. feeds.ts works out the indices that move between the two.
+// a padded rectangle of B rows, with L keys and Q queries in each. layout.ts works out the indices between the two.
 import { indices } from '../../core/arrays.ts'
-import type { EncoderConfig } from '../../core/model-files.ts'
 import { AGE_ROWS, TIME_ROWS } from '../../core/sequence/sequence-set.ts'
-import { type Dropout, gelu, layerNorm } from '../graph/functions.ts'
-import { ANY, type Graph, type Initial, type Tensor } from '../graph/graph.ts'
-import { add, biasAdd, crossEntropy, gather, matMul, mul, reshape, softmax } from '../graph/ops.ts'
+import { gelu, layerNorm, softmaxLoss } from '../graph/functions.ts'
+import { ANY, type Tensor } from '../graph/graph.ts'
+import * as op from '../graph/ops.ts'
+import { borrowedVectors, codeVectors } from './code-vectors.ts'
+import { NORMAL, type Pass } from './pass.ts'
 
-/** One pass through the model. Passes on one graph share their parameters. */
-export type Pass = { graph: Graph; config: EncoderConfig; dropout: Dropout }
-
-const NORMAL: Initial = { deviation: 0.02 }
+export type { Pass }
 
 /** [rows, in] → [rows, out] */
 export function linear({ graph }: Pass, name: string, x: Tensor, out: number, initial = NORMAL): Tensor {
   const weight = graph.variable(`${name}.weight`, [out, x.shape[1]], initial).value
-  return biasAdd(matMul(x, weight, false, true), graph.variable(`${name}.bias`, [out], 0).value)
+  return op.biasAdd(op.matMul(x, weight, false, true), graph.variable(`${name}.bias`, [out], 0).value)
 }
 
 function normalise({ graph, config }: Pass, name: string, x: Tensor): Tensor {
@@ -32,7 +29,8 @@ function table({ graph, config }: Pass, name: string, rows: number): Tensor {
   return graph.variable(`bert.embeddings.${name}_embeddings.weight`, [rows, config.width], NORMAL).value
 }
 
-const codeVectors = (pass: Pass): Tensor => table(pass, 'word', pass.config.vocabularySize) // [V, D]
+/** The rows that the input of this name lists. */
+const rowsOf = (x: Tensor, input: string): Tensor => op.gather(x, x.graph.input(input, 'int32', [ANY]))
 
 const YEARS_PER_KNOT = 20
 const AGE_KNOTS = 7
@@ -46,72 +44,109 @@ function ageVectors(pass: Pass): Tensor {
     row === 0 ? 1 : 0,
     ...indices(AGE_KNOTS).map((knot) => (row === 0 ? 0 : Math.max(0, 1 - Math.abs((row - 1) / YEARS_PER_KNOT - knot)))),
   ])
-  return matMul(reshape(pass.graph.constant(weights), [AGE_ROWS, 1 + AGE_KNOTS]), table(pass, 'age', 1 + AGE_KNOTS))
+  return op.matMul(
+    op.reshape(pass.graph.constant(weights), [AGE_ROWS, 1 + AGE_KNOTS]),
+    table(pass, 'age', 1 + AGE_KNOTS),
+  )
 }
 
 /** token = code + age + visit + position + time before the prediction day. Here the visit id is a feature. */
 function embed(pass: Pass): Tensor {
   const { embeddings, maxVisits, maxPositions } = pass.config
-  const lookUp = (vectors: Tensor, input: string): Tensor => gather(vectors, pass.graph.input(input, 'int32', [ANY]))
-  let x = lookUp(codeVectors(pass), 'tokens') // [N, D]
-  if (embeddings.age) x = add(x, lookUp(ageVectors(pass), 'ages'))
-  if (embeddings.visit) x = add(x, lookUp(table(pass, 'token_type', maxVisits), 'visitIds'))
-  if (embeddings.position) x = add(x, lookUp(table(pass, 'position', maxPositions), 'positions'))
-  if (embeddings.time) x = add(x, lookUp(table(pass, 'time', TIME_ROWS), 'times'))
+  let x = rowsOf(codeVectors(pass), 'tokens') // [N, D]
+  if (pass.vocabulary?.ancestry) x = op.add(x, rowsOf(borrowedVectors(pass), 'borrowed'))
+  if (embeddings.age) x = op.add(x, rowsOf(ageVectors(pass), 'ages'))
+  if (embeddings.visit) x = op.add(x, rowsOf(table(pass, 'token_type', maxVisits), 'visitIds'))
+  if (embeddings.position) x = op.add(x, rowsOf(table(pass, 'position', maxPositions), 'positions'))
+  if (embeddings.time) x = op.add(x, rowsOf(table(pass, 'time', TIME_ROWS), 'times'))
   return pass.dropout(normalise(pass, 'bert.embeddings', x))
 }
 
-/** x [N, D] → what the tokens that `collect` [rows, H] names have read, [rows, D] */
-function attend(pass: Pass, name: string, x: Tensor, collect: Tensor): Tensor {
-  const { graph, config } = pass
-  const headWidth = config.width / config.heads
-  const spread = graph.input('spread', 'int32', [ANY, config.heads, ANY]) // [B, H, L]
-  const paddingBias = graph.input('paddingBias', 'float', [ANY, 1, 1, ANY]) // [B, 1, 1, L]
+/** Rows of some states, and the name of the inputs that place them in attention's rectangle. */
+type Rows = { x: Tensor; layout: 'token' | 'wanted' | 'visit' }
 
-  const project = (part: string): Tensor => linear(pass, `${name}.${part}`, x, config.width) // [N, D]
-  const byHead = (packed: Tensor): Tensor => gather(reshape(packed, [ANY, headWidth]), spread) // [B, H, L, E]
-  const queries = byHead(mul(project('query'), headWidth ** -0.5))
-  const scores = add(matMul(queries, byHead(project('key')), false, true), paddingBias) // [B, H, L, L]
-  const read = matMul(pass.dropout(softmax(scores)), byHead(project('value'))) // [B, H, L, E]
-  return reshape(gather(reshape(read, [ANY, headWidth]), collect), [ANY, config.width])
+/** [rows, D] → [B, H, L, E] and back. Padding gets no gradient, so the way back also serves as the first's rule. */
+function headsOf({ graph, config }: Pass, layout: Rows['layout']): Record<'split' | 'merge', (x: Tensor) => Tensor> {
+  const spread = graph.input(`${layout}.spread`, 'int32', [ANY, config.heads, ANY]) // [B, H, L]
+  const collect = graph.input(`${layout}.collect`, 'int32', [ANY, config.heads]) // [rows, H]
+  const byHead = (x: Tensor): Tensor => op.reshape(x, [ANY, config.width / config.heads])
+  const merge = (x: Tensor): Tensor => op.reshape(op.gather(byHead(x), collect), [ANY, config.width])
+  return { merge, split: (x) => op.withGradient(op.gather(byHead(x), spread), [[x, merge]]) }
+}
+
+/** What each of `asking` reads from the `all` of its own row: [rows, D]. */
+function attend(pass: Pass, name: string, asking: Rows, all: Rows): Tensor {
+  const { graph, config } = pass
+  const [ofAsking, ofAll] = [headsOf(pass, asking.layout), headsOf(pass, all.layout)]
+  const mask = graph.input(`${all.layout}.mask`, 'float', [ANY, 1, ANY, ANY]) // [B, 1, 1 or Q, L]
+
+  const project = (part: string, { x }: Rows): Tensor => linear(pass, `${name}.${part}`, x, config.width)
+  const queries = ofAsking.split(op.mul(project('query', asking), (config.width / config.heads) ** -0.5)) // [B, H, Q, E]
+  const [keys, values] = ['key', 'value'].map((part) => ofAll.split(project(part, all))) // [B, H, L, E]
+  const weights = op.softmax(op.add(op.matMul(queries, keys, false, true), mask)) // [B, H, Q, L]
+  return ofAsking.merge(op.matMul(pass.dropout(weights), values))
 }
 
 function addAndNormalise(pass: Pass, name: string, x: Tensor, residual: Tensor): Tensor {
-  return normalise(pass, name, add(pass.dropout(linear(pass, `${name}.dense`, x, pass.config.width)), residual))
+  return normalise(pass, name, op.add(pass.dropout(linear(pass, `${name}.dense`, x, pass.config.width)), residual))
 }
 
-/** x [N, D] → [N, D], or [M, D] with `onlyWanted`: nothing reads the last layer's other rows. */
-function block(pass: Pass, name: string, x: Tensor, onlyWanted: boolean): Tensor {
-  const { graph, config } = pass
-  const collect = graph.input(onlyWanted ? 'collectWanted' : 'collect', 'int32', [ANY, config.heads])
-  const residual = onlyWanted ? gather(x, graph.input('wanted', 'int32', [ANY])) : x
-
-  const read = attend(pass, `${name}.attention.self`, x, collect)
-  const attended = addAndNormalise(pass, `${name}.attention.output`, read, residual)
-  const hidden = gelu(linear(pass, `${name}.intermediate.dense`, attended, config.feedForward))
+/** The new states of `asking`. */
+function block(pass: Pass, name: string, all: Rows, asking = all): Tensor {
+  const read = attend(pass, `${name}.attention.self`, asking, all)
+  const attended = addAndNormalise(pass, `${name}.attention.output`, read, asking.x)
+  const hidden = gelu(linear(pass, `${name}.intermediate.dense`, attended, pass.config.feedForward))
   return addAndNormalise(pass, `${name}.output`, hidden, attended)
 }
 
-/** The embeddings, then each layer's output: [N, D], and [M, D] for the last. */
+/** The flat encoder's embeddings, then each layer's output: [N, D], and [M, D] for the last, as nothing reads the rest. */
 export function layerStates(pass: Pass): Tensor[] {
   const states = [embed(pass)]
   for (let layer = 0; layer < pass.config.layers; layer++) {
-    states.push(block(pass, `bert.encoder.layer.${layer}`, states[layer], layer === pass.config.layers - 1))
+    const all: Rows = { x: states[layer], layout: 'token' }
+    const asking: Rows = layer < pass.config.layers - 1 ? all : { x: rowsOf(all.x, 'wanted'), layout: 'wanted' }
+    states.push(block(pass, `bert.encoder.layer.${layer}`, all, asking))
   }
   return states
 }
 
-export const encode = (pass: Pass): Tensor => layerStates(pass).at(-1)! // [M, D]
+/** Codes attend within their visit, and visits to each other. A token's state is its own plus its visit's: [M, D]. */
+function encodeByVisit(pass: Pass, visitLayers: number): Tensor {
+  const { graph, config } = pass
+  let tokens = embed(pass) // [N, D]
+  for (let layer = 0; layer < visitLayers; layer++)
+    tokens = block(pass, `bert.encoder.layer.${layer}`, { x: tokens, layout: 'token' })
 
-/** states [M, D] → [M, V]. The decoder is the code embedding table itself. */
-export function codeLogits(pass: Pass, states: Tensor): Tensor {
+  const sizes = graph.input('visitSizes', 'float', [ANY, 1]) // [G, 1]
+  const sums = op.segmentSum(tokens, graph.input('visitOfToken', 'int32', [ANY]), op.sizeAlong(sizes, 0))
+  let visits = normalise(pass, 'patient.embeddings', op.div(sums, sizes)) // [G, D]
+  for (let layer = 0; layer < config.layers; layer++)
+    visits = block(pass, `patient.encoder.layer.${layer}`, { x: visits, layout: 'visit' })
+
+  return normalise(pass, 'patient.output', op.add(rowsOf(tokens, 'wanted'), rowsOf(visits, 'visitOfWanted')))
+}
+
+/** [M, D] */
+export const encode = (pass: Pass): Tensor =>
+  pass.config.visitLayers ? encodeByVisit(pass, pass.config.visitLayers) : layerStates(pass).at(-1)!
+
+export const CODE_BIAS = 'cls.predictions.bias'
+
+/** states [M, D] → what is scored against the codes, [M, D]; the code table itself, [V, D]; and its bias, [V]. */
+function decoder(pass: Pass, states: Tensor): [hidden: Tensor, codes: Tensor, bias: Tensor] {
   const { graph, config } = pass
   const hidden = gelu(linear(pass, 'cls.predictions.transform.dense', states, config.width))
-  const logits = matMul(normalise(pass, 'cls.predictions.transform', hidden), codeVectors(pass), false, true)
-  return biasAdd(logits, graph.variable('cls.predictions.bias', [config.vocabularySize], 0).value)
+  const bias = graph.variable(CODE_BIAS, [config.vocabularySize], 0).value
+  return [normalise(pass, 'cls.predictions.transform', hidden), codeVectors(pass), bias]
+}
+
+/** states [M, D] → [M, V] */
+export function codeLogits(pass: Pass, states: Tensor): Tensor {
+  const [hidden, codes, bias] = decoder(pass, states)
+  return op.biasAdd(op.matMul(hidden, codes, false, true), bias)
 }
 
 /** The loss at each labelled position, [M]. */
 export function maskedCodeLosses(pass: Pass): Tensor {
-  return crossEntropy(codeLogits(pass, encode(pass)), pass.graph.input('labels', 'int32', [ANY]))
+  return softmaxLoss(...decoder(pass, encode(pass)), pass.graph.input('labels', 'int32', [ANY]))
 }

@@ -1,16 +1,18 @@
 // Turns a padded batch into the model's inputs. Padding is masked here, in all three places where it could count:
-// attention (`paddingBias`), pooling and the loss (neither is given a padded position).
+// attention (the masks), pooling and the loss (neither is given a padded position).
 import type { EncoderConfig } from '../../core/model-files.ts'
 import { type Batch, collate } from '../../core/sequence/batches.ts'
 import { DEMOGRAPHIC_COUNT } from '../../core/sequence/demographics.ts'
 import { type MaskedBatch, NO_LABEL } from '../../core/sequence/masking.ts'
 import { type SequenceSet, TOKEN_FIELDS } from '../../core/sequence/sequence-set.ts'
+import { UNK, type Vocabulary, firstBorrowed } from '../../core/sequence/vocabulary.ts'
 import type { FollowUp } from '../../core/survival/follow-up.ts'
 import { CAUSES, eventCell, exposure } from '../../core/survival/intervals.ts'
 import type { HostTensor, HostTensors } from '../../core/tensor-file.ts'
+import { byGroups, byRow, groupMask, headIndices, paddingMask } from './layout.ts'
 
-/** Low enough that softmax gives exactly 0. */
-const IGNORED = -1e9
+/** Days. Time since the index day is given as its logarithm, about linear below this. */
+const ELAPSED_UNIT = 90
 
 const vector = (data: Int32Array): HostTensor => ({ shape: [data.length], data })
 
@@ -33,48 +35,88 @@ function checkVisitIds({ visitIds, length }: Batch, real: Int32Array, maxVisits:
   }
 }
 
-/** `wanted` names the cells whose last-layer states are computed. */
-export function encoderFeeds(batch: Batch, { heads, maxVisits }: EncoderConfig, wanted: Int32Array): HostTensors {
+/** Each of `cells`' place among the `packed` ones. */
+function placesAmong(packed: Int32Array, cells: Int32Array, { size, length }: Batch): Int32Array {
+  const places = new Int32Array(size * length)
+  packed.forEach((cell, at) => (places[cell] = at))
+  return cells.map((cell) => places[cell])
+}
+
+function flatFeeds(batch: Batch, heads: number, real: Int32Array, wanted: Int32Array): HostTensors {
   const { size, length } = batch
-  const real = cellsWhere(batch)
-  checkVisitIds(batch, real, maxVisits)
-
-  /** Where each cell's heads lie in [B, H, L]. */
-  const headRows = (cells: Int32Array): HostTensor => {
-    const data = new Int32Array(cells.length * heads)
-    cells.forEach((cell, at) => {
-      const first = Math.floor(cell / length) * heads * length + (cell % length)
-      for (let head = 0; head < heads; head++) data[at * heads + head] = first + head * length
-    })
-    return { shape: [cells.length, heads], data }
-  }
-  const collect = headRows(real)
-  // Padding points at the first packed row. It is never read as a key, and never collected as a query.
-  const spread = new Int32Array(size * heads * length)
-  collect.data.forEach((spreadRow, packedRow) => (spread[spreadRow] = packedRow))
-  const packedAt = new Int32Array(size * length)
-  real.forEach((cell, at) => (packedAt[cell] = at))
-
+  const tokens = { cells: real, size, length }
   return {
-    ...Object.fromEntries(TOKEN_FIELDS.map((field) => [field, vector(real.map((cell) => batch[field][cell]))])),
     positions: vector(real.map((cell) => cell % length)),
-    spread: { shape: [size, heads, length], data: spread },
-    paddingBias: {
-      shape: [size, 1, 1, length],
-      data: new Float32Array(batch.mask).map((kept) => (kept ? 0 : IGNORED)),
-    },
-    collect,
-    collectWanted: headRows(wanted),
-    wanted: vector(wanted.map((cell) => packedAt[cell])),
+    ...headIndices('token', tokens, heads),
+    'token.mask': paddingMask(tokens),
+    ...headIndices(
+      'wanted',
+      byRow(
+        wanted.map((cell) => Math.floor(cell / length)),
+        size,
+      ),
+      heads,
+    ),
   }
 }
 
-export function maskedCodeFeeds(batch: MaskedBatch, config: EncoderConfig): HostTensors {
-  const labelled = cellsWhere(batch, (cell) => batch.labels[cell] !== NO_LABEL)
-  return { ...encoderFeeds(batch, config, labelled), labels: vector(labelled.map((cell) => batch.labels[cell])) }
+/** `[CLS]` is a visit of its own, so that a patient without codes has one. Positions count within a visit. */
+function hierarchicalFeeds(batch: Batch, heads: number, real: Int32Array, wanted: Int32Array): HostTensors {
+  const { size, length, visitIds } = batch
+  const [visitOfToken, positions] = [new Int32Array(real.length), new Int32Array(real.length)]
+  const [patients, counts]: number[][] = [[], []]
+  real.forEach((cell, at) => {
+    const patient = Math.floor(cell / length)
+    if (patient !== patients.at(-1) || visitIds[cell] !== visitIds[real[at - 1]]) counts[patients.push(patient) - 1] = 0
+    visitOfToken[at] = counts.length - 1
+    positions[at] = counts[counts.length - 1]++
+  })
+  const sizes = Float32Array.from(counts)
+  const [tokens, visits] = [byGroups(sizes), byRow(Int32Array.from(patients), size)]
+  return {
+    positions: vector(positions),
+    ...headIndices('token', tokens, heads),
+    'token.mask': groupMask(tokens, sizes),
+    ...headIndices('visit', visits, heads),
+    'visit.mask': paddingMask(visits),
+    visitSizes: { shape: [sizes.length, 1], data: sizes },
+    visitOfToken: vector(visitOfToken),
+    visitOfWanted: vector(placesAmong(real, wanted, batch).map((token) => visitOfToken[token])),
+  }
 }
 
-export function visitFeeds(batch: Batch, config: EncoderConfig): HostTensors {
+/** `wanted` names the cells whose last-layer states are computed, in ascending order. */
+export function encoderFeeds(
+  batch: Batch,
+  config: EncoderConfig,
+  wanted: Int32Array,
+  vocabulary?: Vocabulary,
+): HostTensors {
+  // The two levels already mark where visits end, so they leave `[SEP]` out.
+  const isRead = (cell: number): boolean => batch.visitIds[cell] !== 0 || cell % batch.length === 0
+  const real = cellsWhere(batch, config.visitLayers ? isRead : undefined)
+  checkVisitIds(batch, real, config.maxVisits)
+
+  const fields = Object.fromEntries(TOKEN_FIELDS.map((field) => [field, real.map((cell) => batch[field][cell])]))
+  const first = vocabulary ? firstBorrowed(vocabulary) : Infinity
+  fields.borrowed = fields.tokens.map((token) => Math.max(0, 1 + token - first))
+  fields.tokens = fields.tokens.map((token) => (token < first ? token : UNK))
+  return {
+    ...Object.fromEntries(Object.entries(fields).map(([name, data]) => [name, vector(data)])),
+    ...(config.visitLayers ? hierarchicalFeeds : flatFeeds)(batch, config.heads, real, wanted),
+    wanted: vector(placesAmong(real, wanted, batch)),
+  }
+}
+
+export function maskedCodeFeeds(batch: MaskedBatch, config: EncoderConfig, vocabulary?: Vocabulary): HostTensors {
+  const labelled = cellsWhere(batch, (cell) => batch.labels[cell] !== NO_LABEL)
+  return {
+    ...encoderFeeds(batch, config, labelled, vocabulary),
+    labels: vector(labelled.map((cell) => batch.labels[cell])),
+  }
+}
+
+export function visitFeeds(batch: Batch, config: EncoderConfig, vocabulary?: Vocabulary): HostTensors {
   const { size, length, visitIds } = batch
   const codes = cellsWhere(batch, (cell) => visitIds[cell] > 0)
   const slotCount = 1 + codes.reduce((most, cell) => Math.max(most, visitIds[cell]), 0)
@@ -90,7 +132,8 @@ export function visitFeeds(batch: Batch, config: EncoderConfig): HostTensors {
   }
   const shares = counts.map((count, slot) => (count > 0 ? visitCounts[Math.floor(slot / slotCount)] ** -0.5 : 0))
   return {
-    ...encoderFeeds(batch, config, codes),
+    ...encoderFeeds(batch, config, codes, vocabulary),
+    patientOfCode: vector(codes.map((cell) => Math.floor(cell / length))),
     visitSlots: vector(slots),
     visitTokenCounts: { shape: [size, slotCount, 1], data: counts },
     visitShares: { shape: [size, 1, slotCount], data: shares },
@@ -103,6 +146,7 @@ export function patientFeeds(
   patients: number[],
   config: EncoderConfig,
   batch = collate(set, patients),
+  vocabulary?: Vocabulary,
 ): HostTensors {
   const data = new Float32Array(patients.length * DEMOGRAPHIC_COUNT)
   patients.forEach((patient, row) => {
@@ -111,7 +155,16 @@ export function patientFeeds(
       row * DEMOGRAPHIC_COUNT,
     )
   })
-  return { ...visitFeeds(batch, config), demographics: { shape: [patients.length, DEMOGRAPHIC_COUNT], data } }
+  const elapsed = patients.map((patient) => set.elapsed[patient])
+  return {
+    ...visitFeeds(batch, config, vocabulary),
+    demographics: { shape: [patients.length, DEMOGRAPHIC_COUNT], data },
+    isLater: { shape: [patients.length, 1], data: Float32Array.from(elapsed, Math.sign) },
+    elapsed: {
+      shape: [patients.length, 1],
+      data: Float32Array.from(elapsed, (days) => Math.log1p(days / ELAPSED_UNIT)),
+    },
+  }
 }
 
 export function followUpFeeds(rows: FollowUp[], intervals: number[]): HostTensors {

@@ -6,9 +6,12 @@ import { CAUSES } from '../../core/survival/intervals.ts'
 import { gelu } from '../graph/functions.ts'
 import { ANY, type Tensor } from '../graph/graph.ts'
 import * as op from '../graph/ops.ts'
-import { type Pass, encode, linear } from './bert.ts'
+import { encode, linear } from './bert.ts'
+import type { Pass } from './pass.ts'
 
 export const BASE_RATES = 'hazard.base'
+/** What is added to them from any later starting point. */
+export const LATER_RATES = 'hazard.later'
 
 // Adam moves every weight at about one pace, so a factor on a path sets how fast that path learns.
 /** Age and sex need only a few outcomes, and have to get there in the few steps of a small cohort. */
@@ -38,19 +41,38 @@ function summarise(pass: Pass, visits: Tensor): Tensor {
   )
 }
 
+/** states [M, D] → [B, D]: how strongly any one code shows each feature. A mean would dilute it in a long history. */
+function strongest(pass: Pass, states: Tensor, patients: Tensor): Tensor {
+  const { graph, config } = pass
+  const features = linear(pass, 'hazard.features', states, config.width) // [M, D]
+  const peaks = op.segmentPeak(features, graph.input('patientOfCode', 'int32', [ANY]), patients)
+  return linear(pass, 'hazard.strongest', peaks, config.width)
+}
+
 /** Log events per day, [B, K, C]. Untrained, every patient gets `baseLogRates`. */
 export function logRates(pass: Pass, intervalCount: number, baseLogRates: number[] | 0 = 0): Tensor {
   const { graph, config } = pass
-  const demographics = graph.input('demographics', 'float', [ANY, DEMOGRAPHIC_COUNT])
-  const summary = summarise(pass, poolVisits(pass, encode(pass))) // [B, D]
-  const hidden = pass.dropout(gelu(op.add(summary, linear(pass, 'hazard.demographics', demographics, config.width))))
+  const input = (name: string, size: number): Tensor => graph.input(name, 'float', [ANY, size])
+  const demographics = input('demographics', DEMOGRAPHIC_COUNT)
+  const states = encode(pass) // [M, D]
+  const parts = [
+    summarise(pass, poolVisits(pass, states)),
+    linear(pass, 'hazard.demographics', demographics, config.width),
+  ] // each [B, D]
+  let base = graph.variable(BASE_RATES, [intervalCount, CAUSES], baseLogRates).value
+  if (config.headVersion === 2) {
+    parts.push(strongest(pass, states, op.sizeAlong(demographics, 0)))
+    parts.push(...['isLater', 'elapsed'].map((name) => linear(pass, `hazard.${name}`, input(name, 1), config.width, 0)))
+    const later = graph.variable(LATER_RATES, [intervalCount, CAUSES], 0).value
+    base = op.add(base, op.mul(op.reshape(input('isLater', 1), [ANY, 1, 1]), later)) // [B, K, C]
+  }
+  const hidden = pass.dropout(gelu(parts.reduce((all, part) => op.add(all, part))))
 
   const overall = op.add(
     linear(pass, 'hazard.overall', hidden, CAUSES, 0),
     op.mul(linear(pass, 'hazard.direct', demographics, CAUSES, 0), DEMOGRAPHIC_GAIN),
   ) // [B, C]
   const byInterval = op.mul(linear(pass, 'hazard.by_interval', hidden, intervalCount * CAUSES, 0), BY_INTERVAL_GAIN) // [B, K · C]
-  const base = graph.variable(BASE_RATES, [intervalCount, CAUSES], baseLogRates).value
   return op.add(
     op.add(op.reshape(byInterval, [ANY, intervalCount, CAUSES]), op.reshape(overall, [ANY, 1, CAUSES])),
     base,

@@ -1,30 +1,70 @@
 // Writes what the engine needs for a run.
-import { indices } from '../../core/arrays.ts'
-import { describeModel, writeSequences, writeTrainingInputs } from '../../core/model-files.ts'
+import {
+  type ModelCard,
+  describeModel,
+  readModelCard,
+  writeSequences,
+  writeTrainingInputs,
+} from '../../core/model-files.ts'
 import { chooseIntervals } from '../../core/survival/intervals.ts'
+import { Refusal } from '../../shared/errors.ts'
+import type { Study } from '../../shared/study.ts'
 import type { RunFiles } from '../workspace.ts'
+import { type Start, encodeSubjects, vocabularyOf } from './encoding.ts'
+import { laterStartsOf } from './later-starts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
 
-export function prepareRun({ files, ...request }: StudyOnExtract & { files: RunFiles }): void {
+/** The encoder and vocabulary are the pretrained model's, and only the hazard head is this study's. */
+function reusing(pretrained: string, study: Study): ModelCard {
+  const { architecture, encoder, vocabulary, debiased } = readModelCard(pretrained)
+  if (study.sequence.maxTokens > encoder.maxPositions) {
+    throw new Refusal(
+      `The pretrained encoder reads at most ${encoder.maxPositions} tokens. Lower sequence.maxTokens to that.`,
+    )
+  }
+  const own = describeModel(study, vocabulary)
+  return { ...own, architecture, debiased, encoder: { ...encoder, headVersion: own.encoder.headVersion } }
+}
+
+/** Without `files.sequences`, the cohort's own sequences are not written. */
+type Job = StudyOnExtract & {
+  files: Pick<RunFiles, 'inputs'> & Partial<Pick<RunFiles, 'sequences'>>
+  pretrained?: string
+}
+
+export function prepareRun({ files, pretrained, ...request }: Job): void {
   const { study } = request
   const population = new Population(request)
-  const { train, validation } = population.splits
-  const members = population.members
-  const followUps = [...members.train, ...members.validation]
-  const vocabulary = population.vocabulary()
+  const [{ splits, members }, laterStarts] = [population, laterStartsOf(request, population)]
+  const card = pretrained
+    ? reusing(pretrained, study)
+    : describeModel(study, vocabularyOf(request, population, laterStarts))
 
-  const rows = Int32Array.from(indices(train.length + validation.length))
+  const starts: Start[] = []
+  const rowsFor = (group: Start[]): Int32Array => Int32Array.from(group, (start) => starts.push(start) - 1)
+  const isWider = study.cohort && study.training.pretrainOn === 'extract' && !pretrained
+  const rows = {
+    train: rowsFor(splits.train),
+    validation: rowsFor(splits.validation),
+    laterStarts: rowsFor(laterStarts),
+    ...(isWider && {
+      pretrainingTrain: rowsFor(population.pretraining.train),
+      pretrainingValidation: rowsFor(population.pretraining.validation),
+    }),
+  }
+  const followUps = [...members.train, ...members.validation, ...laterStarts]
   const inputs = {
-    sequences: population.encode([...train, ...validation], vocabulary),
-    train: rows.slice(0, train.length),
-    validation: rows.slice(train.length),
+    ...rows,
+    sequences: encodeSubjects(request, starts, card.vocabulary),
     time: Int32Array.from(followUps, ({ time }) => time),
     status: Int32Array.from(followUps, ({ status }) => status),
   }
-  const intervals = study.cohort && chooseIntervals(members.train, study.cohort.horizonDays)
   writeTrainingInputs(files.inputs, inputs, {
-    ...describeModel(study, vocabulary, intervals),
+    ...card,
+    intervals: study.cohort && chooseIntervals(members.train, study.cohort.horizonDays),
     hasCompetingRisk: study.cohort?.outcome !== 'death',
+    laterStarts: laterStarts.length > 0,
   })
-  if (study.cohort) writeSequences(files.sequences, population.encode(population.subjects, vocabulary))
+  if (study.cohort && files.sequences)
+    writeSequences(files.sequences, encodeSubjects(request, population.subjects, card.vocabulary))
 }

@@ -1,0 +1,44 @@
+// Splits a batch that would not fit into parts that do.
+import type { EncoderConfig } from '../core/model-files.ts'
+import { type SequenceSet, lengthOf } from '../core/sequence/sequence-set.ts'
+
+/** For what one step keeps until its gradients are done. It is fixed, so that no computer's size changes a result. */
+const PROCESSOR_BYTES = 1.5e9
+/** Where a GPU starts. Each time it runs out, this is halved. */
+const GPU_BYTES = 6e9
+const LEAST_BYTES = 5e7
+
+/** Measured from peak memory: a layer keeps about 24 widths and three attention rows for each token. */
+function bytesPerToken({ layers, visitLayers, width, heads, vocabularySize }: EncoderConfig, length: number): number {
+  const masked = 0.15 * 2 * vocabularySize
+  return 4 * (((visitLayers ?? 0) + layers) * (24 * width + 3 * heads * length) + masked)
+}
+
+export class Memory {
+  private bytes: number
+
+  constructor(device: 'cpu' | 'gpu', bytes = device === 'gpu' ? GPU_BYTES : PROCESSOR_BYTES) {
+    this.bytes = bytes
+  }
+
+  /** Does `work` on the patients in as few even parts as fit, and again in smaller ones if the device runs out. */
+  inParts<T>(set: SequenceSet, patients: number[], config: EncoderConfig, work: (parts: number[][]) => T): T {
+    const length = patients.reduce((most, patient) => Math.max(most, lengthOf(set, patient)), 1)
+    const room = Math.max(1, Math.floor(this.bytes / (length * bytesPerToken(config, length))))
+    const size = Math.ceil(patients.length / Math.ceil(patients.length / room))
+    const parts = Array.from({ length: Math.ceil(patients.length / size) }, (_, part) =>
+      patients.slice(part * size, (part + 1) * size),
+    )
+    try {
+      return work(parts)
+    } catch (error) {
+      // Clipping needs every gradient before any update, so a step that runs out has changed nothing.
+      if (!isOutOfMemory(error) || size === 1 || this.bytes < LEAST_BYTES) throw error
+      this.bytes /= 2
+      return this.inParts(set, patients, config, work)
+    }
+  }
+}
+
+const isOutOfMemory = (error: unknown): boolean =>
+  /OOM when allocating|RESOURCE_EXHAUSTED|out of memory|Dst tensor is not initialized/i.test(String(error))

@@ -1,0 +1,50 @@
+// Training patients again as of later visits, so that the model is fit to give a trajectory.
+import { indices, sum } from '../../core/arrays.ts'
+import type { Member } from '../../core/cohort/cohort.ts'
+import { compileRules } from '../../core/cohort/rules.ts'
+import { randomStream } from '../../core/random.ts'
+import type { Day } from '../../shared/days.ts'
+import { openExtract } from './open-extract.ts'
+import type { Population, StudyOnExtract } from './population.ts'
+
+/** Its follow-up counts from `asOf`. */
+export type LaterStart = Member & { asOf: Day }
+
+/** About how many are drawn for each training patient. They repeat that patient's outcome, so more add little. */
+const STARTS_PER_PATIENT = 0.5
+const ENDLESS_DAYS = 1e6
+
+/**
+ * Every day at risk with an event has the same chance of being drawn. Drawing a fixed number for each patient would
+ * favour those whose outcome came early, and so overstate risk.
+ */
+export function laterStartsOf({ study, extract }: StudyOnExtract, population: Population): LaterStart[] {
+  if (!study.cohort || !study.model.laterStarts) return []
+  const { horizonDays } = study.cohort
+  const { assess } = compileRules({ ...study.cohort, horizonDays: ENDLESS_DAYS }, openExtract(extract).codes)
+  const candidates = population.members.train.map(({ record, indexDay }) => {
+    const { time, status } = assess(record).followUp!
+    const [end, limit] = [indexDay + time, population.lastTrainingDay(record)]
+    const days = new Set(indices(record.events.length).map((event) => record.events.day(event)))
+    return {
+      record,
+      indexDay,
+      end,
+      status,
+      days: [...days].filter((day) => day > indexDay && day < end && day <= limit),
+    }
+  })
+  const chance = (STARTS_PER_PATIENT * candidates.length) / sum(candidates.map(({ days }) => days.length))
+  return candidates.flatMap(({ record, indexDay, end, status, days }) => {
+    const random = randomStream(study.splitSeed, 'later starts', record.id)
+    return days
+      .filter(() => random() < chance)
+      .map((asOf) => ({
+        record,
+        indexDay,
+        asOf,
+        time: Math.min(end - asOf, horizonDays),
+        status: end - asOf > horizonDays ? 0 : status,
+      }))
+  })
+}
