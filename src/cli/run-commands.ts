@@ -1,12 +1,15 @@
 // run, runs, predict and sample: training, and what it gives.
 import type { Score } from '../core/survival/score.ts'
-import { readStudy } from '../service/json-files.ts'
+import { readStudyFile } from '../service/json-files.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
 import { counted, percent, span } from '../shared/words.ts'
 import { type AddCommand, type Context, cancellable } from './context.ts'
+import { addModelCommands } from './model-commands.ts'
 import { columns, print, printTable, tell, warn } from './output.ts'
+import { addPlanCommands } from './plan-commands.ts'
+import { addSweepCommands } from './sweep-commands.ts'
 
 async function finish({ service, progress }: Context, id: string): Promise<Run> {
   const { name, plan } = service.runs.get(id)
@@ -47,7 +50,7 @@ function printRun(json: boolean, { id, result }: Run, more: string[] = []): void
 async function runCommand(context: Context, path: string | undefined, { resume }: { resume?: string }): Promise<void> {
   if ((path === undefined) === (resume === undefined)) throw new Refusal('Give either a study file or --resume RUN.')
   if (resume !== undefined) context.service.runs.resume(resume)
-  printRun(context.json, await finish(context, resume ?? (await context.service.startRun(readStudy(path!)))))
+  printRun(context.json, await finish(context, resume ?? (await context.service.training.start(readStudyFile(path!)))))
 }
 
 async function sampleCommand(context: Context): Promise<void> {
@@ -55,7 +58,7 @@ async function sampleCommand(context: Context): Promise<void> {
   tell('The sample is synthetic: Espalier simulates its patients, and nothing here is a clinical finding.')
   const { id, study } = await cancellable(service.addSample(), () => service.extracts.cancel())
   context.progress[Symbol.dispose]()
-  const run = await finish(context, await service.startRun(study, id))
+  const run = await finish(context, await service.training.start(study, id))
 
   const { patients } = await service.patientPage({
     run: run.id,
@@ -76,7 +79,7 @@ async function sampleCommand(context: Context): Promise<void> {
   printRun(context.json, run, [
     `The curve of ${patients[0].id}, the synthetic test patient at highest risk:`,
     ...lines.map((line, at) => (at === 0 ? line : `${line}  ${'█'.repeat(Math.round(40 * curve[at - 1].risk))}`)),
-    `For every patient's curve: npm run -s cli -- predict ${run.id}`,
+    `For every patient's curve: espalier predict ${run.id}`,
   ])
 }
 
@@ -97,6 +100,7 @@ async function predictCommand(
 ): Promise<void> {
   const { table, warnings } = await service.predictions(run, options)
   warn(warnings)
+  service.trail.exported(`predictions of ${run}`)
   await printTable(table)
 }
 
@@ -110,4 +114,5 @@ export function addRunCommands(command: AddCommand): void {
     .option('--extract <name>', 'apply the run to another extract')
     .option('--patient <id>', 'only this patient')
   command('sample', 'simulate a synthetic extract, and run the sample study on it', sampleCommand)
+  for (const add of [addPlanCommands, addSweepCommands, addModelCommands]) add(command)
 }

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { decoderFor } from '../core/import/files/text.ts'
 import { Refusal, errorCode } from '../shared/errors.ts'
 import { type Mapping, mappingSchema } from '../shared/mapping.ts'
-import { type Study, parseStudy } from '../shared/study.ts'
+import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
 
 export const jsonText = (value: object): string => `${JSON.stringify(value, null, 2)}\n`
 
@@ -25,6 +25,13 @@ function readJson(path: string, what: string): unknown {
 }
 
 export const readStudy = (path: string): Study => parseStudy(readJson(path, 'study file'), path)
+
+/** Checked, but as written: no default is filled in. */
+export function readStudyFile(path: string): StudyFile {
+  const file = readJson(path, 'study file')
+  parseStudy(file, path)
+  return file as StudyFile
+}
 
 export function readMapping(path: string): Mapping {
   const { data, error } = mappingSchema.safeParse(readJson(path, 'mapping file'))

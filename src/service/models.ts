@@ -1,9 +1,102 @@
+// Pretrained encoders: listing them, and moving them between computers.
+import { randomUUID } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import type { ModelCard } from '../core/model-files.ts'
+import { MODEL_FILE } from '../core/portable-model.ts'
+import { Refusal } from '../shared/errors.ts'
+import type { ModelListing } from '../shared/origin.ts'
+import { addModel, deleteModel, importedModels } from '../store/models.ts'
+import { encoderNamed, isRunId, originOf } from './encoders.ts'
 import type { Parts } from './parts.ts'
+import { removeIfPossible } from './workspace.ts'
 
 export class Models {
-  readonly parts: Parts
+  private readonly parts: Parts
 
   constructor(parts: Parts) {
     this.parts = parts
+  }
+
+  /** Leaves out the runs that did no pretraining of their own. */
+  list(): ModelListing[] {
+    const { workspace, runs } = this.parts
+    const ofRuns = runs.list().flatMap(({ id, state }): ModelListing[] => {
+      const run = state === 'done' ? runs.get(id) : undefined
+      if (!run || run.study.training.pretrainEpochs === 0) return []
+      const { architecture } = run.study.model
+      return [{ name: id, kind: 'run', about: run.name, architecture, origin: originOf(workspace, run) }]
+    })
+    const imported = importedModels(workspace.catalogue).map(
+      ({ name, summary: { importedAt, architecture, origin } }): ModelListing => ({
+        name,
+        kind: 'imported',
+        about: `Imported on ${importedAt.slice(0, 10)}`,
+        architecture,
+        origin,
+      }),
+    )
+    return [...ofRuns, ...imported]
+  }
+
+  async export(name: string, folder: string): Promise<void> {
+    const { workspace, reader } = this.parts
+    await reader('scans').call('exportEncoder', { encoder: encoderNamed(workspace, name), folder: resolve(folder) })
+    workspace.trail.exported(`The encoder of ${name}`, resolve(folder))
+  }
+
+  /** `path` is an exported folder, or the model file in it. Returns the name that `model.pretrained` knows it by. */
+  async import(path: string, chosenName?: string): Promise<string> {
+    const { workspace, reader } = this.parts
+    const from = isFolder(path) ? resolve(path, MODEL_FILE) : resolve(path)
+    const { card, origin } = await reader('scans').call('readPortableCard', from)
+    using scratch = workspace.scratch()
+    const to = join(scratch.folder, MODEL_FILE)
+    await reader('scans').call('copyCheckedModel', { from, to, shapes: await this.shapesOf(card) })
+
+    const [id, name] = [randomUUID(), chosenName === undefined ? this.freeName(from) : this.checkedName(chosenName)]
+    const summary = { importedAt: new Date().toISOString(), architecture: card.architecture, origin }
+    workspace.adopt(to, workspace.modelPath(id), () => addModel(workspace.catalogue, { id, name, summary }))
+    return name
+  }
+
+  /** Runs that started from it keep their own copies. */
+  delete(name: string): void {
+    const { workspace } = this.parts
+    const model = importedModels(workspace.catalogue).find((each) => each.name === name)
+    if (!model)
+      throw new Refusal(`This workspace has no imported model called "${name}". The \`models\` command lists them.`)
+    deleteModel(workspace.catalogue, model.id)
+    removeIfPossible(workspace.modelPath(model.id))
+  }
+
+  private async shapesOf(card: ModelCard): Promise<Record<string, number[]>> {
+    throw new Refusal(`This version cannot import a ${card.architecture} model.`)
+  }
+
+  private isTaken(name: string): boolean {
+    return isRunId(name) || importedModels(this.parts.workspace.catalogue).some((model) => model.name === name)
+  }
+
+  private checkedName(name: string): string {
+    if (!name.trim()) throw new Refusal('The model needs a name. Give it one, and try again.')
+    if (this.isTaken(name.trim()))
+      throw new Refusal(`"${name}" is the name of a run or of another model. Choose a different one.`)
+    return name.trim()
+  }
+
+  private freeName(path: string): string {
+    const stem = basename(basename(path) === MODEL_FILE ? dirname(path) : path, '.safetensors').trim() || 'model'
+    let name = stem
+    for (let copy = 2; this.isTaken(name); copy++) name = `${stem} (${copy})`
+    return name
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory()
+  } catch {
+    return false
   }
 }

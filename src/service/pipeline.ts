@@ -4,32 +4,53 @@ import { join } from 'node:path'
 import type { EngineCalls } from '../shared/engine-calls.ts'
 import type { Run, RunResult } from '../shared/run.ts'
 import type { RunChange } from '../store/catalogue.ts'
+import { encoderFiles } from './encoders.ts'
+import { withThisSetup } from './provenance.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import { type Programs, startChild, startWorker } from './remote.ts'
+import { timeLeftClock } from './time-left.ts'
 import type { RunFiles, Workspace } from './workspace.ts'
+
+export class Paused extends Error {}
+
+/** `signal` stops the run at once, and `pausing` after a checkpoint. */
+type Surroundings = {
+  workspace: Workspace
+  programs: Programs
+  signal: AbortSignal
+  pausing: AbortSignal
+  record: (change: RunChange) => void
+}
 
 /** Started again after a stop, it prepares the same inputs, and the engine carries on from its checkpoint. */
 export async function runPipeline(
-  { id, study, extractId, progress }: Run,
-  workspace: Workspace,
-  programs: Programs,
-  signal: AbortSignal,
-  record: (change: RunChange) => void,
+  { id, study, extractId, progress, provenance }: Run,
+  { workspace, programs, signal, pausing, record }: Surroundings,
 ): Promise<RunResult> {
-  const files = workspace.runFiles(id)
-  const job = { study, extract: workspace.extractWithId(extractId), files }
-  await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
+  const own = workspace.runFiles(id)
+  const { seen, reused } = encoderFiles(own)
+  const pretrained = study.model.pretrained ? reused : undefined
+  const files = { ...own, pretrained }
+  const job = { study, extract: workspace.extractWithId(extractId), files, pretrained }
+  const paused = new AbortController()
+  const stop = AbortSignal.any([signal, paused.signal])
+  await using reader = startWorker<ReaderCalls>(programs, 'reader', stop)
+  await using engine = startChild<EngineCalls>(programs, 'engine', stop)
+  const pause = (): void => paused.abort(new Paused())
+  pausing.addEventListener('abort', pause)
 
+  removeUnfinishedFiles(files)
   record({ progress: { stage: 'preparing', curves: progress?.curves ?? {} } })
   const [info] = await Promise.all([engine.call('describe', null), reader.call('prepareRun', job)])
-  record({ engine: info })
+  if (!pretrained) await reader.call('recordSeen', { ...job, path: seen })
+  record({ engine: info, provenance: withThisSetup(provenance, job.extract.summary.fingerprint, info) })
 
+  const secondsLeft = timeLeftClock()
   const trained = await engine.call(
     'train',
     { files, training: study.training, seed: study.seed },
     ({ curves, ...training }) => {
-      record({ progress: { stage: 'training', training, curves } })
+      record({ progress: { stage: 'training', training, curves, secondsLeft: secondsLeft(training) } })
     },
   )
   if (!study.cohort) return trained
@@ -41,8 +62,14 @@ export async function runPipeline(
   return { ...trained, evaluation: await reader.call('evaluateRun', job) }
 }
 
+/** What a killed process was in the middle of writing. */
+function removeUnfinishedFiles({ folder }: RunFiles): void {
+  for (const name of readdirSync(folder)) if (name.endsWith('.part')) rmSync(join(folder, name), { force: true })
+}
+
 /** A finished run keeps its models and predictions; the rest served only to get there. */
-export function removeWorkingFiles({ folder, inputs, sequences, checkpoint, rates }: RunFiles): void {
-  const unfinished = readdirSync(folder).flatMap((name) => (name.endsWith('.part') ? [join(folder, name)] : []))
-  for (const path of [inputs, sequences, checkpoint, rates, ...unfinished]) rmSync(path, { force: true })
+export function removeWorkingFiles(files: RunFiles): void {
+  const { inputs, sequences, checkpoint, rates } = files
+  for (const path of [inputs, sequences, checkpoint, rates, encoderFiles(files).reused]) rmSync(path, { force: true })
+  removeUnfinishedFiles(files)
 }

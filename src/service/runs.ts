@@ -3,18 +3,30 @@ import { Cancelled, Refusal, toFailure } from '../shared/errors.ts'
 import { type Run, type RunListing, isActive } from '../shared/run.ts'
 import type { NewRun, RunChange } from '../store/catalogue.ts'
 import { tryLock } from '../store/lock.ts'
-import { removeWorkingFiles, runPipeline } from './pipeline.ts'
+import { Paused, removeWorkingFiles, runPipeline } from './pipeline.ts'
 import { Died, type Programs } from './remote.ts'
-import { type Workspace, makePrivateFolder, removeIfPossible } from './workspace.ts'
+import { type RunFiles, type Workspace, makePrivateFolder, removeIfPossible } from './workspace.ts'
 
 /** The service is closing. Unlike a cancel, the researcher did not give the run up. */
 class Interrupted extends Cancelled {}
+
+/** `pausing` stops the current attempt at a checkpoint; `carryOn` is set while the run is paused. */
+type Job = { control: AbortController; ended: Promise<void>; pausing?: AbortController; carryOn?: () => void }
+
+/** Errors cross from other processes as their advice alone. */
+const isFullDisk = (message: string): boolean => message.includes('Free some space')
+
+function endingOf(error: unknown): RunChange {
+  if (error instanceof Cancelled) return { state: error instanceof Interrupted ? 'interrupted' : 'cancelled' }
+  const { message } = toFailure(error)
+  return { state: error instanceof Died || isFullDisk(message) ? 'interrupted' : 'failed', error: message }
+}
 
 export class Runs implements AsyncDisposable {
   private readonly workspace: Workspace
   private readonly programs: Programs
   private readonly onChange: (id: string) => void
-  private readonly jobs = new Map<string, { control: AbortController; ended: Promise<void> }>()
+  private readonly jobs = new Map<string, Job>()
 
   constructor(workspace: Workspace, programs: Programs, onChange: (id: string) => void) {
     this.workspace = workspace
@@ -23,30 +35,47 @@ export class Runs implements AsyncDisposable {
   }
 
   list(): RunListing[] {
-    for (const run of this.workspace.catalogue.runs()) this.noticeIfAbandoned(run)
-    return this.workspace.catalogue.runs()
+    const abandoned = new Set(this.workspace.catalogue.runs().flatMap((run) => (this.isAbandoned(run) ? [run.id] : [])))
+    return this.workspace.catalogue
+      .runs()
+      .map((run) => (abandoned.has(run.id) ? { ...run, state: 'interrupted' } : run))
   }
 
   get(id: string): Run {
     const run = this.workspace.catalogue.run(id)
     if (!run) throw new Refusal(`This workspace has no run "${id}". The \`runs\` command lists those that it has.`)
-    return this.noticeIfAbandoned(run) ? this.workspace.catalogue.run(id)! : run
+    if (!isActive(run.state) || this.jobs.has(id)) return run
+    return this.isAbandoned(run) ? { ...run, state: 'interrupted' } : (this.workspace.catalogue.run(id) ?? run)
   }
 
-  start(run: NewRun): string {
+  /** `furnish` puts files in the run's folder. If it throws, there is no run. */
+  start(run: NewRun, furnish?: (files: RunFiles) => void): string {
     const { catalogue } = this.workspace
     // Locked before it is visible, so that no other process takes it for abandoned.
     const [id, lock] = catalogue.atomically(() => {
       const added = catalogue.addRun(run)
+      const files = this.workspace.runFiles(added)
       // A run's number is never used twice, but a restored catalogue can lag behind the folders.
-      removeIfPossible(this.workspace.runFiles(added).folder)
+      removeIfPossible(files.folder)
+      makePrivateFolder(files.folder)
+      furnish?.(files)
       return [added, this.lock(added)!] as const
     })
     this.enqueue(id, lock)
     return id
   }
 
+  /** Stops at a checkpoint and frees the engine's memory. The run keeps its turn, so those behind it wait too. */
+  pause(id: string): void {
+    const { state } = this.get(id)
+    this.refuseIfElsewhere(id)
+    if (state !== 'running' && state !== 'paused') throw new Refusal(`${id} is ${state}, so there is nothing to pause.`)
+    this.jobs.get(id)?.pausing?.abort()
+  }
+
   resume(id: string): void {
+    const carryOn = this.jobs.get(id)?.carryOn
+    if (carryOn) return carryOn()
     const { state, extractId } = this.get(id)
     if (state !== 'done' && this.workspace.extractWithId(extractId).state === 'deleted') {
       throw new Refusal(
@@ -55,14 +84,17 @@ export class Runs implements AsyncDisposable {
     }
     const lock = this.lockIdle(id)
     if (this.get(id).state === 'done') return lock[Symbol.dispose]()
-    this.change(id, { state: 'queued', error: null })
+    try {
+      this.change(id, { state: 'queued', error: null })
+    } catch (error) {
+      lock[Symbol.dispose]()
+      throw error
+    }
     this.enqueue(id, lock)
   }
 
   async cancel(id: string): Promise<void> {
-    if (!this.jobs.has(id) && isActive(this.get(id).state)) {
-      throw new Refusal('Another Espalier window or command is training this run. Stop it there.')
-    }
+    this.refuseIfElsewhere(id)
     this.jobs.get(id)?.control.abort(new Cancelled())
     await this.ended(id)
   }
@@ -81,6 +113,11 @@ export class Runs implements AsyncDisposable {
     return this.get(id)
   }
 
+  private refuseIfElsewhere(id: string): void {
+    if (!this.jobs.has(id) && isActive(this.get(id).state))
+      throw new Refusal('Another Espalier window or command is training this run. Stop it there.')
+  }
+
   private lock(id: string, waitMs = 0): Disposable | undefined {
     const { folder, lock } = this.workspace.runFiles(id)
     makePrivateFolder(folder)
@@ -95,12 +132,17 @@ export class Runs implements AsyncDisposable {
   }
 
   /** A run that claims to be active while nobody holds its lock has lost its process. */
-  private noticeIfAbandoned({ id, state }: RunListing): boolean {
+  private isAbandoned({ id, state }: RunListing): boolean {
     if (!isActive(state) || this.jobs.has(id)) return false
     using lock = this.lock(id)
-    const isStillActive = lock && isActive(this.workspace.catalogue.run(id)?.state ?? 'done')
-    if (isStillActive) this.workspace.catalogue.changeRun(id, { state: 'interrupted' })
-    return lock !== undefined
+    if (!lock || !isActive(this.workspace.catalogue.run(id)?.state ?? 'done')) return false
+    try {
+      this.workspace.catalogue.changeRun(id, { state: 'interrupted' })
+    } catch (error) {
+      // The run is interrupted whether or not the disk has room to say so.
+      if (!isFullDisk(toFailure(error).message)) throw error
+    }
+    return true
   }
 
   private change(id: string, change: RunChange): void {
@@ -113,7 +155,7 @@ export class Runs implements AsyncDisposable {
     const aborted = new Promise((resolve) => control.signal.addEventListener('abort', resolve))
     const turn = Promise.race([Promise.all([...this.jobs.values()].map((job) => job.ended)), aborted])
     const ended = turn
-      .then(() => this.execute(id, control.signal))
+      .then(() => this.execute(id, this.jobs.get(id)!))
       // If even the failure cannot be recorded, as on a full disk, the released lock shows the run as interrupted.
       .catch(() => undefined)
       .finally(() => {
@@ -123,23 +165,44 @@ export class Runs implements AsyncDisposable {
     this.jobs.set(id, { control, ended })
   }
 
-  private async execute(id: string, signal: AbortSignal): Promise<void> {
+  private async execute(id: string, job: Job): Promise<void> {
+    const { signal } = job.control
     try {
-      signal.throwIfAborted()
-      this.change(id, { state: 'running' })
-      const result = await runPipeline(this.get(id), this.workspace, this.programs, signal, (change) =>
-        this.change(id, change),
-      )
-      this.change(id, { state: 'done', result, progress: null })
+      while (!(await this.attempt(id, job))) {
+        await new Promise<void>((carryOn) => {
+          job.carryOn = carryOn
+          signal.addEventListener('abort', () => carryOn())
+          this.change(id, { state: 'paused' })
+        })
+        job.carryOn = undefined
+      }
     } catch (error) {
-      if (error instanceof Cancelled)
-        return this.change(id, { state: error instanceof Interrupted ? 'interrupted' : 'cancelled' })
-      return this.change(id, {
-        state: error instanceof Died ? 'interrupted' : 'failed',
-        error: toFailure(error).message,
-      })
+      return this.change(id, endingOf(error))
     }
     removeWorkingFiles(this.workspace.runFiles(id))
+  }
+
+  /** False if it was paused. */
+  private async attempt(id: string, job: Job): Promise<boolean> {
+    const { signal } = job.control
+    signal.throwIfAborted()
+    job.pausing = new AbortController()
+    this.change(id, { state: 'running' })
+    try {
+      const result = await runPipeline(this.get(id), {
+        workspace: this.workspace,
+        programs: this.programs,
+        signal,
+        pausing: job.pausing.signal,
+        record: (change) => this.change(id, change),
+      })
+      this.change(id, { state: 'done', result, progress: null })
+      return true
+    } catch (error) {
+      if (!(error instanceof Paused)) throw error
+      signal.throwIfAborted()
+      return false
+    }
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

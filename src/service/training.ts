@@ -1,9 +1,16 @@
 // From a study to queued runs.
 import type { RunPlan } from '../shared/run.ts'
-import { type StudyFile, parseStudy } from '../shared/study.ts'
+import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
+import { withTestFrom } from '../shared/study/split.ts'
 import { type Sweep, sweptStudies } from '../shared/sweep.ts'
-import type { NewRun } from '../store/catalogue.ts'
+import { type Comparison, differences } from '../shared/comparison.ts'
+import { Refusal } from '../shared/errors.ts'
+import { copyEncoder, encoderNamed, withEncoder } from './encoders.ts'
 import type { Parts } from './parts.ts'
+import type { Encoder } from './reader/reuse.ts'
+import type { ExtractSource } from './workspace.ts'
+
+type Planned = { study: Study; extract: ExtractSource; encoder?: Encoder; plan: RunPlan }
 
 export class Training {
   private readonly parts: Parts
@@ -13,7 +20,7 @@ export class Training {
   }
 
   async plan(file: StudyFile): Promise<RunPlan> {
-    return (await this.prepare(file)).plan
+    return (await this.planned(file)).plan
   }
 
   /** Resolves once the run is queued. A study that cannot be trained is refused, and leaves no run. */
@@ -23,18 +30,40 @@ export class Training {
 
   /** Queues a run for each combination or, if any of them is refused, none. */
   async sweep(file: StudyFile, over: Sweep, studyId: string | null = null): Promise<string[]> {
-    const runs: NewRun[] = []
-    for (const { study, label } of sweptStudies(file, over)) {
-      const run = await this.prepare(study)
-      runs.push({ ...run, studyId, name: label ? `${run.study.name} (${label})` : run.study.name })
-    }
-    return runs.map((run) => this.parts.runs.start(run))
+    const all: (Planned & { label: string })[] = []
+    for (const { study, label } of sweptStudies(file, over)) all.push({ ...(await this.planned(study)), label })
+    if (all[0].encoder) throw new Refusal('This version cannot train from a reused encoder. Remove model.pretrained.')
+    return all.map(({ study, extract, encoder, plan, label }) => {
+      const name = label ? `${study.name} (${label})` : study.name
+      const run = { study, extractId: extract.id, plan, studyId, name }
+      return this.parts.runs.start(run, encoder && ((files) => copyEncoder(encoder, files)))
+    })
   }
 
-  private async prepare(file: StudyFile): Promise<Omit<NewRun, 'studyId'>> {
-    const study = parseStudy(file)
-    const extract = this.parts.workspace.extractNamed(study.extract)
-    const plan = await this.parts.reader('scans').call('planRun', { study, extract })
-    return { study: { ...study, split: { ...study.split, testFrom: plan.testFrom } }, extractId: extract.id, plan }
+  /** On validation patients alone: choosing between runs by their test scores would spend the test patients. */
+  async compare(ids: string[]): Promise<Comparison> {
+    const { runs, workspace } = this.parts
+    const chosen = [...new Set(ids)].map((id) => runs.get(id))
+    const unfinished = chosen.find(({ state }) => state !== 'done')
+    if (unfinished) throw new Refusal(`${unfinished.id} is ${unfinished.state}. Compare it once it is done.`)
+    const asked = chosen.map((run) => ({
+      run,
+      files: workspace.runFiles(run.id),
+      fingerprint: workspace.extractWithId(run.extractId).summary.fingerprint,
+    }))
+    const compared = await this.parts.reader('lookups').call('compareRuns', asked)
+    return { ...compared, differences: differences(asked) }
+  }
+
+  private async planned(file: StudyFile): Promise<Planned> {
+    const { workspace, reader } = this.parts
+    const { pretrained } = parseStudy(file).model
+    const encoder = pretrained === undefined ? undefined : encoderNamed(workspace, pretrained)
+    // The encoder's preset, and not the file's, decides the defaults.
+    const asked = parseStudy(encoder ? { ...file, model: { ...file.model, preset: encoder.origin.preset } } : file)
+    const study = encoder ? withEncoder(asked, encoder) : asked
+    const extract = workspace.extractNamed(study.extract)
+    const plan = await reader('scans').call('planRun', { study, extract, encoder })
+    return { study: withTestFrom(study, plan.testFrom), extract, encoder, plan }
   }
 }

@@ -12,8 +12,14 @@ const STAGE_TITLES = {
   evaluating: 'Fitting the Cox baseline and scoring',
 }
 
+function duration(seconds: number): string {
+  if (seconds < 90) return counted(Math.ceil(seconds), 'second')
+  if (seconds < 5400) return counted(Math.round(seconds / 60), 'minute')
+  return seconds < 172_800 ? counted(Math.round(seconds / 3600), 'hour') : counted(Math.round(seconds / 86_400), 'day')
+}
+
 /** `share` is of the current stage, where that can be known. */
-export function describeProgress({ stage, training, curves }: RunProgress): {
+export function describeProgress({ stage, training, curves, secondsLeft }: RunProgress): {
   stage: string
   share?: number
   detail: string
@@ -25,13 +31,14 @@ export function describeProgress({ stage, training, curves }: RunProgress): {
     `epoch ${Math.max(1, Math.ceil(epoch))} of ${phase === 'hazards' ? 'at most ' : ''}${epochs}`,
     ...(loss === undefined ? [] : [`loss ${loss.toFixed(3)}`]),
     `${grouped(tokensPerSecond)} tokens a second`,
+    ...(secondsLeft === undefined
+      ? []
+      : [`${phase === 'hazards' ? 'at most' : 'about'} ${duration(secondsLeft)} left`]),
   ]
   return { stage: PHASE_TITLES[phase], share: epoch / epochs, detail: details.join(', ') }
 }
 
 export function describeImport({ rows, secondsLeft }: ImportProgress): string {
   if (secondsLeft === undefined) return rows > 0 ? counted(rows, 'row') : ''
-  const left =
-    secondsLeft < 90 ? counted(Math.ceil(secondsLeft), 'second') : counted(Math.round(secondsLeft / 60), 'minute')
-  return `${counted(rows, 'row')}, about ${left} left`
+  return `${counted(rows, 'row')}, about ${duration(secondsLeft)} left`
 }

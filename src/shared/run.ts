@@ -5,6 +5,7 @@ import type { Split } from '../core/split.ts'
 import type { FollowUp } from '../core/survival/follow-up.ts'
 import type { EngineInfo, TrainingProgress, TrainingResult } from './engine-calls.ts'
 import type { Evaluation } from './evaluation.ts'
+import type { Origin } from './origin.ts'
 import type { Study } from './study.ts'
 
 export type { Evaluation }
@@ -27,6 +28,8 @@ export type RunPlan = {
   testFrom?: string
   /** What is known about a reused encoder and this study's test patients, as a sentence. */
   reuse?: string
+  /** Of a reused encoder. */
+  origin?: Origin
   warnings: string[]
 }
 
@@ -43,7 +46,7 @@ export type Provenance = {
   /** Of the extract's records. */
   fingerprint: string
   /** What trained it. There is more than one if it was resumed after an update, or on another device. */
-  setups: { espalier: string; node: string; system: string; processor: string; tensorflow: string; device: string }[]
+  setups: { espalier: string; system: string; processor: string; tensorflow: string; device: string }[]
 }
 
 export type RunResult = TrainingResult & { evaluation?: Evaluation }

@@ -1,7 +1,7 @@
 // One study, run for every combination of some seeds, presets and shares of the training patients.
 import { z } from 'zod'
 import { Refusal } from './errors.ts'
-import { PRESET_NAMES } from './presets.ts'
+import { PRESET_NAMES, type PresetName } from './presets.ts'
 import type { StudyFile } from './study.ts'
 
 const MOST_RUNS = 100
@@ -16,7 +16,7 @@ export type Sweep = z.output<typeof sweep>
 
 const valuesOf = <T>(list: T[] = []): (T | undefined)[] => (list.length > 0 ? [...new Set(list)] : [undefined])
 
-const sweepSize = ({ seeds, presets, shares }: Sweep): number =>
+export const sweepSize = ({ seeds, presets, shares }: Sweep): number =>
   valuesOf(seeds).length * valuesOf(presets).length * valuesOf(shares).length
 
 /** Seeds vary last, so that a sweep that is stopped early still has one run of each kind. */
@@ -40,4 +40,31 @@ export function sweptStudies(study: StudyFile, over: Sweep): { study: StudyFile;
       })),
     ),
   )
+}
+
+/** The three lists as a person types them. */
+export type SweepText = Partial<Record<keyof Sweep, string>>
+
+function itemsOf(list = '', pattern: RegExp, problem: string): string[] {
+  const items = list.split(/[,;\s]+/).filter(Boolean)
+  if (!items.every((item) => pattern.test(item))) throw new Refusal(problem)
+  return items
+}
+
+const SHARES = 'Shares must be percentages above 0 and at most 100, such as 25,50,75,100.'
+
+/** Shares are percentages, unless all of them can be fractions as in the study file: 0.25,0.5,1. */
+export function parseSweep({ seeds, presets, shares = '' }: SweepText): Sweep {
+  const numbers = itemsOf(shares, /^(\d+\.?\d*|\.\d+)%?$/, SHARES).map(parseFloat)
+  const whole = !shares.includes('%') && numbers.every((share) => share <= 1) ? 1 : 100
+  if (numbers.some((share) => share === 0 || share > 100)) throw new Refusal(SHARES)
+  const isPreset = new RegExp(`^(${PRESET_NAMES.join('|')})$`)
+  const parsed = {
+    seeds: itemsOf(seeds, /^\d{1,15}$/, 'Seeds must be whole numbers, such as 1,2,3.').map(Number),
+    presets: itemsOf(presets, isPreset, `Presets must be among ${PRESET_NAMES.join(', ')}.`) as PresetName[],
+    shares: numbers.map((share) => share / whole),
+  }
+  if (Object.values(parsed).every(({ length }) => length === 0))
+    throw new Refusal('A sweep needs a list of seeds, of presets or of shares.')
+  return parsed
 }

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react'
 import type { LossCurves, LossPoint, Phase } from '../../shared/engine-calls.ts'
 import { PHASE_TITLES } from '../../shared/progress.ts'
-import { Lines, type Point, type Series } from '../charts/Lines.tsx'
+import { Lines } from '../charts/Lines.tsx'
 import { ticksUpTo } from '../charts/axes.ts'
+import type { Point, Series, XScale, YScale } from '../charts/series.ts'
 
-const pointsOf = (losses: LossPoint[]): Point[] => losses.map(({ epoch, loss }) => ({ x: epoch, y: loss }))
+export const pointsOf = (losses: LossPoint[]): Point[] => losses.map(({ epoch, loss }) => ({ x: epoch, y: loss }))
 
 /** Batches differ so much that only a mean over the last epoch shows the trend. */
 function smoothed(losses: LossPoint[]): LossPoint[] {
@@ -12,6 +13,22 @@ function smoothed(losses: LossPoint[]): LossPoint[] {
     const recent = losses.filter((point) => point.epoch <= epoch && point.epoch > epoch - 1)
     return { epoch, loss: recent.reduce((total, { loss }) => total + loss, 0) / recent.length }
   })
+}
+
+export const epochAxis = (epochs: number): XScale => ({
+  title: 'Epoch',
+  end: epochs,
+  ticks: ticksUpTo(epochs, [1, 2, 5, 10, 25, 100, 500, 2000]),
+  tick: String,
+  exact: (epoch) => `Epoch ${epoch.toFixed(1)}`,
+})
+
+export const LOSS_AXIS: YScale = {
+  title: 'Validation loss: lower is better.',
+  column: 'Loss',
+  fromZero: false,
+  tick: (loss) => String(Number(loss.toPrecision(4))),
+  exact: (loss) => loss.toFixed(3),
 }
 
 export function LossChart({
@@ -40,19 +57,8 @@ export function LossChart({
       title={PHASE_TITLES[phase]}
       series={series}
       height={200}
-      x={{
-        title: 'Epoch',
-        end: epochs,
-        ticks: ticksUpTo(epochs, [1, 2, 5, 10, 25, 100, 500, 2000]),
-        tick: String,
-        exact: (epoch) => `Epoch ${epoch.toFixed(1)}`,
-      }}
-      y={{
-        title: `Loss: lower is better.${bestEpoch ? ` Epoch ${bestEpoch} is kept.` : ''}`,
-        fromZero: false,
-        tick: (loss) => String(Number(loss.toPrecision(3))),
-        exact: (loss) => loss.toFixed(3),
-      }}
+      x={epochAxis(epochs)}
+      y={{ ...LOSS_AXIS, title: `Loss: lower is better.${bestEpoch ? ` Epoch ${bestEpoch} is kept.` : ''}` }}
     />
   )
 }

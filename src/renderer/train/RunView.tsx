@@ -1,45 +1,60 @@
 import type { ReactElement } from 'react'
 import type { Extract } from '../../shared/extract.ts'
-import { describeProgress } from '../../shared/progress.ts'
-import { type Run, type RunListing, type RunState, isActive } from '../../shared/run.ts'
+import { setupLines } from '../../shared/run-facts.ts'
+import { type Run, type RunListing, isActive } from '../../shared/run.ts'
 import { moment } from '../../shared/words.ts'
-import { useAction, useCall } from '../api.ts'
-import { ErrorNotice, Notice } from '../components/Notice.tsx'
+import { useCall } from '../api.ts'
 import { DeleteButton } from '../components/dialogs.tsx'
 import { Card } from '../components/layout.tsx'
-import { Answer, Progress } from '../components/states.tsx'
+import { Answer } from '../components/states.tsx'
+import type { Step } from '../shell/steps.ts'
 import { LossChart } from './LossChart.tsx'
+import { PlanView } from './PlanView.tsx'
+import { StateBadge } from './RunList.tsx'
+import { RunStatus } from './RunStatus.tsx'
 import { Scores } from './Scores.tsx'
 
-export const StateBadge = ({ state }: { state: RunState }): ReactElement => (
-  <span className={`badge state-${state}`}>{state}</span>
-)
-
-type Props = { extract: Extract; onPatients: () => void }
+/** `ahead` is the run whose turn it is. */
+type Props = { extract: Extract; ahead?: RunListing; open: (step: Step) => void }
 
 const SINCE = { current: '', replaced: ', since replaced', deleted: ', since deleted' }
 
-function RunCard({ run, extract, onPatients }: Props & { run: Run }): ReactElement {
-  const { id, state, study, progress, result, error } = run
-  const [cancel, resume] = [useAction('run.cancel'), useAction('run.resume')]
+function RunRecord({ run, extract }: { run: Run; extract: Extract }): ReactElement {
+  return (
+    <details>
+      <summary>
+        From "{extract.name}" as imported on {moment(extract.importedAt)}
+        {SINCE[extract.state]}
+      </summary>
+      <div className="stack run-record">
+        <PlanView plan={run.plan} />
+        <div className="muted">
+          {[`Extract fingerprint: ${extract.summary.fingerprint}`, ...setupLines(run)].map((line, place) => (
+            <p key={String(place)}>{line}</p>
+          ))}
+        </div>
+        <pre tabIndex={0}>{JSON.stringify(run.study, null, 2)}</pre>
+      </div>
+    </details>
+  )
+}
+
+function RunCard({ run, extract, ahead, open }: Props & { run: Run }): ReactElement {
+  const { id, state, study, progress, result } = run
   const curves = result?.curves ?? progress?.curves ?? {}
-  const { stage, share, detail } =
-    state === 'running' && progress
-      ? describeProgress(progress)
-      : { stage: 'Waiting for its turn', share: undefined, detail: '' }
-  const hasStopped = !isActive(state) && state !== 'done'
   const actions = !isActive(state) && (
     <>
       <DeleteButton what="run" call="run.delete" args={{ run: id }}>
-        The model and predictions of {id} will be deleted.
+        The model and predictions of {id} will be deleted. Runs that reused its encoder keep their own copies.
       </DeleteButton>
-      {(hasStopped || result?.evaluation) && (
-        <button type="button" className="primary" onClick={hasStopped ? () => resume.mutate({ run: id }) : onPatients}>
-          {hasStopped ? 'Resume' : "See patients' curves"}
+      {result?.evaluation && (
+        <button type="button" className="primary" onClick={() => open('Patients')}>
+          See patients' curves
         </button>
       )}
     </>
   )
+  const model = study.model.pretrained ? `encoder of ${study.model.pretrained}` : study.model.preset
 
   return (
     <Card
@@ -48,28 +63,17 @@ function RunCard({ run, extract, onPatients }: Props & { run: Run }): ReactEleme
           {id} <StateBadge state={state} />
         </>
       }
-      note={`${run.name} · ${study.model.preset} · ${moment(run.createdAt)}`}
+      note={`${run.name} · ${model} · ${moment(run.createdAt)}`}
       actions={actions}
     >
-      <ErrorNotice error={cancel.error ?? resume.error} />
-      {isActive(state) && (
-        <Progress title={stage} detail={detail} share={share} onCancel={() => cancel.mutate({ run: id })} />
-      )}
-      {hasStopped && (
-        <Notice tone={error ? 'error' : 'info'}>
-          {error ?? 'This run stopped before its end. It can carry on from its last checkpoint.'}
-        </Notice>
-      )}
+      <RunStatus run={run} ahead={ahead} />
       <div className="pair">
         {curves.pretraining && study.training.pretrainEpochs > 0 && (
           <LossChart phase="pretraining" curves={curves.pretraining} epochs={study.training.pretrainEpochs} />
         )}
         {curves.hazards && <LossChart phase="hazards" curves={curves.hazards} epochs={study.training.hazardEpochs} />}
       </div>
-      <p className="muted">
-        From "{extract.name}" as imported on {moment(extract.importedAt)}
-        {SINCE[extract.state]}.
-      </p>
+      <RunRecord run={run} extract={extract} />
     </Card>
   )
 }
@@ -88,7 +92,9 @@ export function RunView({ listing, ...props }: Props & { listing: RunListing }):
       {(run) => (
         <>
           <RunCard run={run} {...props} />
-          {run.result?.evaluation && <Scores {...run.result.evaluation.test} />}
+          {run.result?.evaluation && (
+            <Scores {...run.result.evaluation.test} onEvaluate={() => props.open('Evaluate')} />
+          )}
         </>
       )}
     </Answer>

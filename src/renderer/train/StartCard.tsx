@@ -1,52 +1,60 @@
-import type { ReactElement } from 'react'
+import { type ReactElement, useState } from 'react'
+import type { Extract } from '../../shared/extract.ts'
 import { SPLIT_TITLES } from '../../shared/run.ts'
-import { grouped } from '../../shared/words.ts'
 import { useAction, useCall } from '../api.ts'
-import { ErrorNotice, Warnings } from '../components/Notice.tsx'
-import { Card, Table } from '../components/layout.tsx'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { Card } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
-import { type Draft, usePreview } from '../draft.ts'
+import type { Draft } from '../draft.ts'
+import { PlanView } from './PlanView.tsx'
+import { SplitChoice } from './SplitChoice.tsx'
+import { SweepDialog } from './SweepDialog.tsx'
+import type { usePlan } from './plan.ts'
 
 export { SPLIT_TITLES }
 
-export function StartCard({ draft, onStart }: { draft: Draft; onStart: (run: string) => void }): ReactElement {
-  const plan = usePreview('run.plan', draft, ['cohort', 'sequence', 'splitSeed'])
+type Props = {
+  draft: Draft
+  extract: Extract
+  plan: ReturnType<typeof usePlan>
+  /** Whether a run is already training or waiting. */
+  isBusy: boolean
+  onStart: (run: string) => void
+}
+
+export function StartCard({ draft, extract, plan, isBusy, onStart }: Props): ReactElement {
+  const [isSweeping, setSweeping] = useState(false)
   const engine = useCall('engine.describe', null, { gcTime: Infinity })
   const start = useAction('run.start', ({ run }) => onStart(run))
   const isReady = draft.problems.length === 0 && plan.query.isSuccess && !plan.isStale && !start.isPending
-  const button = (
-    <button
-      type="button"
-      className="primary"
-      disabled={!isReady}
-      onClick={() => start.mutate({ id: draft.id, study: draft.study })}
-    >
-      Start training
-    </button>
+  const buttons = (
+    <>
+      <button type="button" disabled={!isReady} onClick={() => setSweeping(true)}>
+        Sweep…
+      </button>
+      <button
+        type="button"
+        className="primary"
+        disabled={!isReady}
+        onClick={() => start.mutate({ id: draft.id, study: draft.study })}
+      >
+        {isBusy ? 'Add to the queue' : 'Start training'}
+      </button>
+    </>
   )
 
   return (
-    <Card title="A new run" actions={button}>
+    <Card title="A new run" actions={buttons}>
       <ErrorNotice error={start.error ?? engine.error} />
+      <SplitChoice draft={draft} extract={extract} />
       {draft.problems.length > 0 ? (
         <p className="problem">
           Mend the field marked in red,{' '}
-          {draft.problemAt('sequence') ? 'on the Sequence step' : 'among the settings above'}.
+          {draft.problemAt('sequence') ? 'on the Sequence step' : 'above or among the expert settings'}.
         </p>
       ) : (
         <Answer {...plan} waiting="Splitting the cohort…">
-          {({ splits, warnings }) => (
-            <>
-              <Table
-                head={['Group', 'Patients', 'Outcomes']}
-                rows={(['train', 'validation', 'test'] as const).map((split) => ({
-                  key: split,
-                  cells: [SPLIT_TITLES[split], grouped(splits[split].patients), grouped(splits[split].outcomes)],
-                }))}
-              />
-              <Warnings warnings={warnings} />
-            </>
-          )}
+          {(answer) => <PlanView plan={answer} />}
         </Answer>
       )}
       {engine.data && (
@@ -55,6 +63,7 @@ export function StartCard({ draft, onStart }: { draft: Draft; onStart: (run: str
           <p className="muted">{engine.data.advice}</p>
         </details>
       )}
+      {isSweeping && <SweepDialog draft={draft} onClose={() => setSweeping(false)} onStart={onStart} />}
     </Card>
   )
 }

@@ -1,65 +1,67 @@
 import type { ReactElement } from 'react'
-import { PRESETS, PRESET_NAMES } from '../../shared/presets.ts'
-import { type Study, defaultsFor } from '../../shared/study.ts'
-import { NumberField, Select } from '../components/fields.tsx'
+import { EFFORT_TITLES, type Effort, effortOf, effortsFor } from '../../shared/efforts.ts'
+import type { ModelListing } from '../../shared/origin.ts'
+import { checkStudy } from '../../shared/study.ts'
+import { counted } from '../../shared/words.ts'
+import { Choice } from '../components/fields.tsx'
 import { Card } from '../components/layout.tsx'
 import type { Draft } from '../draft.ts'
+import { ExpertSettings } from './ExpertSettings.tsx'
 
-const SIZES = Object.fromEntries(
-  PRESET_NAMES.map((name) => [name, `${name}: ${PRESETS[name].layers} layers, ${PRESETS[name].width} wide`]),
-)
+const PURPOSES: Record<Effort | 'custom', string> = {
+  quick: 'To see whether the study works, not to report.',
+  standard: 'Suits most studies.',
+  thorough: 'Takes much longer, and helps most where the cohort is a small part of the extract.',
+  custom: 'Your own settings.',
+}
 
-export function TrainOptions({ draft }: { draft: Draft }): ReactElement {
-  const { study, problemAt } = draft
-  const usual = defaultsFor(study.model?.preset)
-  const training = (
-    key: Exclude<keyof Study['training'], 'pretrainOn'>,
-    label: string,
-    hint?: string,
-  ): ReactElement => (
-    <NumberField
-      label={label}
-      hint={hint}
-      value={study.training?.[key]}
-      placeholder={usual.training[key]}
-      problem={problemAt(`training.${key}`)}
-      onChange={(value) => draft.changeIn('training', { [key]: value })}
-    />
+type Props = { draft: Draft; sizes?: { cohort: number; extract: number }; models: ModelListing[] }
+
+function EffortChoice({ draft, sizes }: Omit<Props, 'models'>): ReactElement {
+  const { model, training } = draft.study
+  const study = checkStudy({ version: 1, extract: '-', model, training }).study
+  const efforts = sizes && effortsFor(sizes)
+  const effort = (study && efforts && effortOf(study, efforts)) ?? 'custom'
+  const choose = (chosen: Effort | 'custom'): void => {
+    const { preset, ...settings } = efforts![chosen as Effort]
+    draft.change({ model: { ...model, preset }, training: { ...training, ...settings } })
+  }
+  const what =
+    study &&
+    `A ${study.model.preset} model pretrains for ${counted(study.training.pretrainEpochs, 'epoch')} on the ${study.training.pretrainOn === 'extract' ? 'whole extract' : 'cohort'}` +
+      (draft.study.cohort ? `, then fits hazards for at most ${study.training.hazardEpochs}.` : '.')
+  return (
+    <fieldset className="field" disabled={!efforts}>
+      <Choice
+        label="How much to train"
+        value={effort}
+        options={EFFORT_TITLES}
+        hint={`${efforts ? PURPOSES[effort] : ''} ${what ?? ''}`}
+        onChange={choose}
+      />
+    </fieldset>
   )
-  const seed = (key: 'seed' | 'splitSeed', label: string, hint: string): ReactElement => (
-    <NumberField
-      label={label}
-      hint={hint}
-      value={study[key]}
-      placeholder={usual[key]}
-      problem={problemAt(key)}
-      onChange={(value) => draft.change({ [key]: value })}
-    />
-  )
+}
 
+export function TrainOptions({ draft, sizes, models }: Props): ReactElement {
+  const reused = draft.study.model?.pretrained
   return (
     <Card title="The model" note="It first learns which codes go together, then each patient's hazards.">
-      <Select
-        label="Size"
-        value={usual.model.preset}
-        options={SIZES}
-        hint="Larger models need far more patients and time."
-        onChange={(preset) => draft.changeIn('model', { preset })}
-      />
-      <div className="pair fields">
-        {training('pretrainEpochs', 'Pretraining epochs')}
-        {training('hazardEpochs', 'Hazard epochs, at most')}
-      </div>
+      {reused ? (
+        <div className="row">
+          <p className="grow">
+            It starts from the encoder of <strong>{reused}</strong>, and only fits hazards.
+          </p>
+          <button type="button" onClick={() => draft.changeIn('model', { pretrained: undefined })}>
+            Pretrain afresh
+          </button>
+        </div>
+      ) : (
+        <EffortChoice draft={draft} sizes={sizes} />
+      )}
       <details>
         <summary>Expert settings</summary>
-        <div className="pair fields">
-          {training('learningRate', 'Learning rate, pretraining', 'At its peak.')}
-          {training('hazardLearningRate', 'Learning rate, hazards', 'At its peak.')}
-          {training('batchSize', 'Batch size', 'Patients in each step.')}
-          {training('patience', 'Patience', 'Epochs without progress before stopping.')}
-          {seed('splitSeed', 'Split seed', 'Decides who is held out.')}
-          {seed('seed', 'Seed', 'Decides all other chance.')}
-        </div>
+        <ExpertSettings draft={draft} models={models} />
       </details>
     </Card>
   )

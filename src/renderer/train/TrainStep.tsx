@@ -1,68 +1,97 @@
 import './train.css'
-import type { ReactElement } from 'react'
+import { type ReactElement, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
-import { moment } from '../../shared/words.ts'
-import { Card, Page, Sides } from '../components/layout.tsx'
+import { isActive } from '../../shared/run.ts'
+import { useCall } from '../api.ts'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { Choice } from '../components/fields.tsx'
+import { Page, Sides } from '../components/layout.tsx'
 import { Empty } from '../components/states.tsx'
 import type { Draft } from '../draft.ts'
 import { NeedsCohort, NeedsStudy } from '../shell/NeedsStudy.tsx'
-import type { Navigation } from '../shell/steps.ts'
-import { RunView, StateBadge } from './RunView.tsx'
-import { StartCard } from './StartCard.tsx'
-import { TrainOptions } from './TrainOptions.tsx'
+import type { Navigation, Step } from '../shell/steps.ts'
+import { CompareRuns } from './CompareRuns.tsx'
+import { Encoders } from './Encoders.tsx'
+import { NewRun } from './NewRun.tsx'
+import { RunList } from './RunList.tsx'
+import { RunView } from './RunView.tsx'
 
 type Props = Navigation & { overview: Overview; draft?: Draft; runId?: string; chooseRun: (run: string) => void }
 
-export function TrainStep({ overview: { runs, extracts }, draft, runId, chooseRun, goTo }: Props): ReactElement {
-  if (!draft && runs.length === 0) return <NeedsStudy step="Train" goTo={goTo} />
+/** Runs end, and the command line imports models, without a word to this screen. */
+const LIST_MODELS_EVERY_MS = 1500
+
+const VIEWS = { run: 'Runs', compare: 'Comparison', encoders: 'Encoders' }
+
+function Runs({ overview: { runs, extracts }, draft, runId, chooseRun, goTo }: Props): ReactElement {
   const shown = runs.find(({ id }) => id === runId) ?? runs.findLast(({ studyId }) => !draft || studyId === draft.id)
-  const toPatients = (): void => {
+  const open = (step: Step): void => {
     chooseRun(shown!.id)
-    goTo('Patients')
+    goTo(step)
+  }
+  return (
+    <>
+      {shown ? (
+        <RunView
+          key={shown.id}
+          listing={shown}
+          extract={extracts.find(({ id }) => id === shown.extractId)!}
+          ahead={runs.find(({ state }) => state === 'running' || state === 'paused')}
+          open={open}
+        />
+      ) : (
+        <Empty title="This study has no run yet">
+          Choose "Start training". Its progress and losses appear here, and the rest of the app stays usable.
+        </Empty>
+      )}
+      {runs.some((run) => run !== shown) && <RunList runs={runs} shown={shown} chooseRun={chooseRun} />}
+    </>
+  )
+}
+
+export function TrainStep(props: Props): ReactElement {
+  const { overview, draft, chooseRun, goTo } = props
+  const { runs, extracts } = overview
+  const [view, setView] = useState<keyof typeof VIEWS>('run')
+  const models = useCall('models.list', null, { refetchInterval: LIST_MODELS_EVERY_MS })
+  if (!draft && runs.length === 0) return <NeedsStudy step="Train" goTo={goTo} />
+
+  const extract = extracts.find(({ name, state }) => state === 'current' && name === draft?.study.extract)
+  const onStart = (run: string): void => {
+    chooseRun(run)
+    setView('run')
   }
   const choices = !draft ? (
     <Empty title="There is no study">To train another model, choose "Start a study" on the Import step.</Empty>
+  ) : !extract ? (
+    <Empty title="This study's extract is gone">Import it again under the name "{draft.study.extract}".</Empty>
   ) : draft.problemAt('cohort') ? (
     <NeedsCohort goTo={goTo} />
   ) : (
-    <>
-      <TrainOptions draft={draft} />
-      <StartCard draft={draft} onStart={chooseRun} />
-    </>
+    <NewRun
+      draft={draft}
+      extract={extract}
+      models={models.data ?? []}
+      isBusy={runs.some(({ state }) => isActive(state))}
+      onStart={onStart}
+    />
   )
 
   return (
     <Page
       title="Train"
       lead="Training patients teach the model, validation patients say when to stop, and test patients judge it."
+      actions={
+        <div className="train-views">
+          <Choice label="Show" value={view} options={VIEWS} onChange={setView} />
+        </div>
+      }
     >
       <Sides choices={choices}>
-        {shown ? (
-          <RunView
-            key={shown.id}
-            listing={shown}
-            extract={extracts.find(({ id }) => id === shown.extractId)!}
-            onPatients={toPatients}
-          />
-        ) : (
-          <Empty title="This study has no run yet">
-            Choose "Start training". Its progress and losses appear here, and the rest of the app stays usable.
-          </Empty>
-        )}
-        {runs.some((run) => run !== shown) && (
-          <Card title="All runs in this workspace">
-            <div className="runs">
-              {runs.toReversed().map((run) => (
-                <button key={run.id} type="button" aria-pressed={run === shown} onClick={() => chooseRun(run.id)}>
-                  <strong>{run.id}</strong>
-                  <span>{run.name}</span>
-                  <span className="muted">{moment(run.createdAt)}</span>
-                  <StateBadge state={run.state} />
-                </button>
-              ))}
-            </div>
-          </Card>
-        )}
+        <ErrorNotice error={models.error} />
+        {view === 'run' && <Runs {...props} />}
+        {view === 'compare' && <CompareRuns runs={runs} studyId={draft?.id} />}
+        {view === 'encoders' && <Encoders models={models.data ?? []} draft={draft} />}
       </Sides>
     </Page>
   )

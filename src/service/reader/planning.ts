@@ -4,10 +4,12 @@ import { countStatus } from '../../core/survival/follow-up.ts'
 import { isoDate } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
+import { withTestFrom } from '../../shared/study/split.ts'
 import { counted } from '../../shared/words.ts'
 import { calendarWarnings } from './calendar-warnings.ts'
 import { cohortWarnings } from './cohorts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
+import { type Encoder, checkReuse } from './reuse.ts'
 
 const FEWEST_OUTCOMES_TO_FIT = 5
 const OUTCOMES_FOR_A_STABLE_FIT = 100
@@ -37,7 +39,7 @@ function outcomeWarnings({ train, validation, test }: RunPlan['splits'], unmatch
 }
 
 /** Refuses whatever would make training fail or mean nothing, before a run is recorded. */
-export function planRun(request: StudyOnExtract): RunPlan {
+export function planRun({ encoder, ...request }: StudyOnExtract & { encoder?: Encoder }): RunPlan {
   const { study, extract } = request
   if (study.model.architecture !== 'flat') {
     throw new Refusal('This version of Espalier trains only the flat model. Set model.architecture to "flat".')
@@ -62,7 +64,7 @@ export function planRun(request: StudyOnExtract): RunPlan {
       `There are too few patients to set some aside for validation (${size}). Use a larger cohort or extract.`,
     )
   }
-  if (population.vocabulary().codes.length === 0) {
+  if (!encoder && population.vocabulary().codes.length === 0) {
     throw new Refusal(
       `No code is seen in at least ${counted(study.sequence.minCodeCount, 'training patient')}, so there is nothing to learn from. ` +
         'Lower sequence.minCodeCount, or choose an index day that has some history before it.',
@@ -70,13 +72,17 @@ export function planRun(request: StudyOnExtract): RunPlan {
   }
   if (study.model.debias)
     warnings.push('model.debias is recorded, but has no effect in this version: pretraining is plain BERT.')
+  const testFrom = cut && isoDate(cut.day)
+  const reused = encoder && checkReuse(encoder, population, { study: withTestFrom(study, testFrom), extract })
   const onTrainingSide = population.subjects.length - splits.validation.patients - splits.test.patients
   return {
     splits,
     cohort: cohort?.counts,
     unusedPatients: onTrainingSide - splits.train.patients,
-    pretrainingPatients: population.pretraining.train.length,
-    testFrom: cut && isoDate(cut.day),
-    warnings: [...warnings, ...drift],
+    pretrainingPatients: encoder ? 0 : population.pretraining.train.length,
+    testFrom,
+    reuse: reused?.reuse,
+    origin: encoder?.origin,
+    warnings: [...warnings, ...drift, ...(reused?.warnings ?? [])],
   }
 }

@@ -1,16 +1,26 @@
 import { z } from 'zod'
+import type { Comparison } from '../comparison.ts'
+import type { ModelListing } from '../origin.ts'
 import type { Run, RunPlan } from '../run.ts'
 import { sweep } from '../sweep.ts'
-import { draft, ofRun, ofStudy, text } from './arguments.ts'
+import { draft, none, ofRun, ofStudy, text } from './arguments.ts'
+
+const ofModel = z.strictObject({ name: text })
 
 export const TRAINING_ARGUMENTS = {
   'run.plan': ofStudy,
   'run.start': z.strictObject({ id: text, study: draft }),
   'run.sweep': z.strictObject({ id: text, study: draft, over: sweep }),
   'run.get': ofRun,
+  'run.pause': ofRun,
   'run.cancel': ofRun,
   'run.resume': ofRun,
   'run.delete': ofRun,
+  'run.compare': z.strictObject({ runs: z.array(text).min(1) }),
+  'models.list': none,
+  'models.export': ofModel,
+  'models.import': none,
+  'models.delete': ofModel,
 } satisfies Record<keyof TrainingResults, z.ZodType>
 
 export type TrainingResults = {
@@ -18,7 +28,14 @@ export type TrainingResults = {
   'run.start': { run: string }
   'run.sweep': { runs: string[] }
   'run.get': Run
+  'run.pause': void
   'run.cancel': void
   'run.resume': void
   'run.delete': void
+  'run.compare': Comparison
+  'models.list': ModelListing[]
+  'models.export': boolean
+  /** The model's name; null if the researcher backs out. */
+  'models.import': string | null
+  'models.delete': void
 }

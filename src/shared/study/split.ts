@@ -17,3 +17,12 @@ export const split = z
   })
 
 export const SPLIT_KEYS = { split: Object.keys(split.shape) }
+
+/** A run records the day that was chosen for it. */
+export const withTestFrom = <Study extends { split: z.output<typeof split> }>(
+  study: Study,
+  testFrom?: string,
+): Study => ({
+  ...study,
+  split: { ...study.split, testFrom },
+})

@@ -1,0 +1,48 @@
+// plan, show-run and delete-run: a run before it starts, and its record afterwards.
+import { SPLITS } from '../core/split.ts'
+import { jsonText, readStudyFile } from '../service/json-files.ts'
+import { planNotes, setupLines } from '../shared/run-facts.ts'
+import { type RunPlan, SPLIT_TITLES } from '../shared/run.ts'
+import { grouped } from '../shared/words.ts'
+import type { AddCommand, Context } from './context.ts'
+import { columns, print, warn } from './output.ts'
+
+function planLines(plan: RunPlan): string[] {
+  const rows = SPLITS.map((split) => [
+    SPLIT_TITLES[split],
+    ...[plan.splits[split].patients, plan.splits[split].outcomes].map(grouped),
+  ])
+  return [...columns([['', 'patients', 'outcomes'], ...rows]), ...planNotes(plan)]
+}
+
+async function planCommand({ service, json }: Context, path: string): Promise<void> {
+  const plan = await service.training.plan(readStudyFile(path))
+  warn(plan.warnings)
+  print(json, plan, planLines(plan))
+}
+
+function showCommand({ service, json }: Context, id: string): void {
+  const run = service.runs.get(id)
+  const { name, state, createdAt, study, plan, error } = run
+  const { fingerprint } = service.overview().extracts.find((extract) => extract.id === run.extractId)!.summary
+  const provenance = run.provenance ?? { fingerprint, setups: [] }
+  print(json, { run: id, name, state, createdAt, error, study, plan, provenance }, [
+    `${id} is ${state}: ${name}`,
+    ...(error ? [error] : []),
+    ...planLines(plan),
+    `Extract fingerprint: ${fingerprint}`,
+    ...setupLines(run),
+    jsonText(study).trimEnd(),
+  ])
+}
+
+function deleteCommand({ service, json }: Context, id: string): void {
+  service.runs.delete(id)
+  print(json, { run: id }, [`Deleted ${id}.`])
+}
+
+export function addPlanCommands(command: AddCommand): void {
+  command('plan <study>', 'check a study, and show its split without training', planCommand)
+  command('show-run <run>', "print a run's study, split, extract fingerprint, versions and device", showCommand)
+  command('delete-run <run>', "delete a run's model and predictions", deleteCommand)
+}

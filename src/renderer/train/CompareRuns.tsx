@@ -1,0 +1,104 @@
+import { type ReactElement, type ReactNode, useState } from 'react'
+import { COMPARED_MEASURES, type ComparedRun, type Comparison } from '../../shared/comparison.ts'
+import type { Phase } from '../../shared/engine-calls.ts'
+import { PHASE_TITLES } from '../../shared/progress.ts'
+import type { RunListing } from '../../shared/run.ts'
+import { useCall } from '../api.ts'
+import { ExportableTable } from '../charts/Drawing.tsx'
+import { Lines } from '../charts/Lines.tsx'
+import { TONES } from '../charts/series.ts'
+import { Warnings } from '../components/Notice.tsx'
+import { Card } from '../components/layout.tsx'
+import { Answer, Empty } from '../components/states.tsx'
+import { LOSS_AXIS, epochAxis, pointsOf } from './LossChart.tsx'
+import { Switch } from './Switch.tsx'
+
+/** A sweep of three seeds and four shares. */
+const CHOSEN_AT_FIRST = 12
+
+function Overlay({ phase, runs }: { phase: Phase; runs: ComparedRun[] }): ReactNode {
+  const series = runs.flatMap(({ run, curves }, place) => {
+    const points = pointsOf(curves[phase] ?? [])
+    // Past the last colour, other dashes keep the lines apart.
+    const dashes = TONES[(place + Math.floor(place / TONES.length)) % TONES.length]
+    return points.length > 0
+      ? [{ name: run, points, tone: TONES[place % TONES.length], dashes, dots: points.length < 5 }]
+      : []
+  })
+  const epochs = Math.max(...series.map(({ points }) => points.at(-1)!.x))
+  return (
+    series.length > 0 && (
+      <Lines title={PHASE_TITLES[phase]} series={series} height={200} x={epochAxis(epochs)} y={LOSS_AXIS} />
+    )
+  )
+}
+
+function Results({ runs, differences, warnings }: Comparison): ReactElement {
+  return (
+    <>
+      <Warnings warnings={warnings} />
+      <section className="compared" tabIndex={0} aria-label="Scores">
+        <ExportableTable
+          title="On validation patients"
+          subtitle="Higher is better for C and AUC, and lower for the loss and Brier."
+          head={['Run', ...COMPARED_MEASURES.map(({ title }) => title)]}
+          cells={runs.map((run) => [run.run, ...COMPARED_MEASURES.map(({ show }) => show(run))])}
+        />
+      </section>
+      {differences.length > 0 ? (
+        <section className="compared" tabIndex={0} aria-label="Differences">
+          <ExportableTable
+            title="What differs"
+            head={['Run', ...differences.map(({ setting }) => setting)]}
+            cells={runs.map(({ run }, place) => [run, ...differences.map(({ values }) => values[place])])}
+          />
+        </section>
+      ) : (
+        runs.length > 1 && <p className="muted">These runs have the same settings and the same data.</p>
+      )}
+      <div className="pair">
+        <Overlay phase="pretraining" runs={runs} />
+        <Overlay phase="hazards" runs={runs} />
+      </div>
+    </>
+  )
+}
+
+export function CompareRuns({ runs, studyId }: { runs: RunListing[]; studyId?: string }): ReactElement {
+  const [ticks, setTicks] = useState<Record<string, boolean>>({})
+  const done = runs.filter(({ state }) => state === 'done')
+  const ofStudy = done.filter((run) => run.studyId === studyId)
+  const usual = (ofStudy.length > 1 ? ofStudy : done).slice(-CHOSEN_AT_FIRST)
+  const chosen = done.filter((run) => ticks[run.id] ?? usual.includes(run)).map(({ id }) => id)
+  const query = useCall('run.compare', chosen.length > 0 ? { runs: chosen } : undefined, { keepLast: true })
+  if (done.length < 2)
+    return (
+      <Empty title="There is nothing to compare yet">
+        It takes two finished runs. "Sweep…" queues several at once.
+      </Empty>
+    )
+  return (
+    <Card title="Compare runs" note="Never on test patients: picking the run that suits them best would flatter it.">
+      <details>
+        <summary>
+          Choose runs ({chosen.length} of {done.length})
+        </summary>
+        {done.map(({ id, name }) => (
+          <Switch
+            key={id}
+            label={`${id}: ${name}`}
+            isOn={chosen.includes(id)}
+            onChange={(isOn) => setTicks({ ...ticks, [id]: isOn })}
+          />
+        ))}
+      </details>
+      {chosen.length === 0 ? (
+        <p className="muted">Tick the runs to compare.</p>
+      ) : (
+        <Answer query={query} waiting="Scoring validation patients…">
+          {(comparison) => <Results {...comparison} />}
+        </Answer>
+      )}
+    </Card>
+  )
+}

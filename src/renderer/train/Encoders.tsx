@@ -1,0 +1,81 @@
+import type { ReactElement } from 'react'
+import type { ModelListing } from '../../shared/origin.ts'
+import { counted } from '../../shared/words.ts'
+import { useAction } from '../api.ts'
+import { ErrorNotice, Notice } from '../components/Notice.tsx'
+import { DeleteButton } from '../components/dialogs.tsx'
+import { Card } from '../components/layout.tsx'
+import type { Draft } from '../draft.ts'
+
+function Encoder({ model, draft }: { model: ModelListing; draft?: Draft }): ReactElement {
+  const { name, kind, about, architecture, origin } = model
+  const save = useAction('models.export')
+  const isUsed = draft?.study.model?.pretrained === name
+  const split = origin.splitBy === 'patient' ? `split seed ${origin.splitSeed}` : 'split by time'
+  return (
+    <li className="stack">
+      <div className="row">
+        <div className="grow">
+          <p>
+            <strong>{name}</strong> {about}
+          </p>
+          <p className="muted">
+            {[`${architecture} ${origin.preset}`, counted(origin.patients, 'patient'), split].join(' · ')}
+          </p>
+        </div>
+        {kind === 'imported' && (
+          <DeleteButton what="model" call="models.delete" args={{ name }}>
+            "{name}" will be deleted. Runs that started from it keep their own copies.
+          </DeleteButton>
+        )}
+        <button
+          type="button"
+          disabled={save.isPending}
+          aria-label={`Export encoder of ${name}`}
+          onClick={() => save.mutate({ name })}
+        >
+          Export encoder…
+        </button>
+        {draft?.study.cohort && (
+          <button type="button" disabled={isUsed} onClick={() => draft.changeIn('model', { pretrained: name })}>
+            {isUsed ? 'In this study' : 'Use in this study'}
+          </button>
+        )}
+      </div>
+      <ErrorNotice error={save.error} />
+      {save.data && (
+        <Notice tone="info">
+          Exported. It holds no patient ids, but it lists rare codes and was learned from patients' records: share it
+          only as your data agreement allows.
+        </Notice>
+      )}
+    </li>
+  )
+}
+
+export function Encoders({ models, draft }: { models: ModelListing[]; draft?: Draft }): ReactElement {
+  const add = useAction('models.import')
+  const button = (
+    <button type="button" disabled={add.isPending} onClick={() => add.mutate(null)}>
+      {add.isPending ? 'Checking…' : 'Import a model…'}
+    </button>
+  )
+  return (
+    <Card
+      title="Pretrained encoders"
+      note="Pretrain once, then reuse the encoder for other outcomes, extracts or computers."
+      actions={button}
+    >
+      <ErrorNotice error={add.error} />
+      {models.length === 0 ? (
+        <p className="muted">There are none yet. Each finished run adds its own.</p>
+      ) : (
+        <ul className="encoders">
+          {models.toReversed().map((model) => (
+            <Encoder key={model.name} model={model} draft={draft} />
+          ))}
+        </ul>
+      )}
+    </Card>
+  )
+}

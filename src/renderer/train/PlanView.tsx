@@ -1,0 +1,27 @@
+import type { ReactElement } from 'react'
+import { planNotes } from '../../shared/run-facts.ts'
+import { type RunPlan, SPLIT_TITLES } from '../../shared/run.ts'
+import { grouped } from '../../shared/words.ts'
+import { Warnings } from '../components/Notice.tsx'
+import { Table } from '../components/layout.tsx'
+
+export function PlanView({ plan }: { plan: RunPlan }): ReactElement {
+  const notes = planNotes(plan)
+  return (
+    <>
+      <Table
+        head={['Group', 'Patients', 'Outcomes']}
+        rows={(['train', 'validation', 'test'] as const).map((split) => ({
+          key: split,
+          cells: [
+            SPLIT_TITLES[split],
+            grouped(plan.splits[split].patients),
+            plan.cohort ? grouped(plan.splits[split].outcomes) : '–',
+          ],
+        }))}
+      />
+      {notes.length > 0 && <p className="muted">{notes.join(' ')}</p>}
+      <Warnings warnings={plan.warnings} />
+    </>
+  )
+}

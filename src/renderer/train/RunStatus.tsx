@@ -1,0 +1,77 @@
+import type { ReactElement, ReactNode } from 'react'
+import { describeProgress } from '../../shared/progress.ts'
+import { type Run, type RunListing, isActive } from '../../shared/run.ts'
+import { useAction } from '../api.ts'
+import { ErrorNotice, Notice } from '../components/Notice.tsx'
+
+type Props = { run: Run; ahead?: RunListing }
+
+function describe({ run: { state, progress }, ahead }: Props): ReturnType<typeof describeProgress> {
+  if (state === 'queued' || !progress)
+    return {
+      stage: 'Waiting for its turn',
+      share: 0,
+      detail: ahead && state === 'queued' ? `${ahead.id} is ${ahead.state}` : '',
+    }
+  const now = describeProgress(progress)
+  return state === 'paused'
+    ? { stage: 'Paused', share: now.share ?? 0, detail: 'at a checkpoint. Runs behind it wait too.' }
+    : now
+}
+
+function Active(props: Props): ReactElement {
+  const { id: run, state } = props.run
+  const [pause, resume, cancel] = [useAction('run.pause'), useAction('run.resume'), useAction('run.cancel')]
+  const { stage, share, detail } = describe(props)
+  return (
+    <>
+      <div className="progress">
+        <div>
+          <p>
+            <strong>{stage}</strong> <span className="muted">{detail}</span>
+          </p>
+          <progress aria-label={stage} value={share} />
+        </div>
+        <div className="row">
+          {state !== 'queued' && (
+            <button type="button" onClick={() => (state === 'paused' ? resume : pause).mutate({ run })}>
+              {state === 'paused' ? 'Resume' : 'Pause'}
+            </button>
+          )}
+          <button type="button" onClick={() => cancel.mutate({ run })}>
+            Cancel
+          </button>
+        </div>
+      </div>
+      <ErrorNotice error={pause.error ?? resume.error ?? cancel.error} />
+    </>
+  )
+}
+
+function Stopped({ run: { id, state, error } }: Props): ReactElement {
+  const resume = useAction('run.resume')
+  return (
+    <>
+      <div className="row">
+        <div className="grow">
+          <Notice tone={error ? 'error' : 'info'}>
+            {error ?? 'This run stopped before its end. It can carry on from its last checkpoint.'}
+          </Notice>
+        </div>
+        <button
+          type="button"
+          className={state === 'failed' ? undefined : 'primary'}
+          onClick={() => resume.mutate({ run: id })}
+        >
+          Resume
+        </button>
+      </div>
+      <ErrorNotice error={resume.error} />
+    </>
+  )
+}
+
+export function RunStatus(props: Props): ReactNode {
+  const { state } = props.run
+  return state !== 'done' && (isActive(state) ? <Active {...props} /> : <Stopped {...props} />)
+}

@@ -1,0 +1,31 @@
+import type { ReactElement } from 'react'
+import type { Extract } from '../../shared/extract.ts'
+import { Choice, TextField } from '../components/fields.tsx'
+import type { Draft } from '../draft.ts'
+
+export function SplitChoice({ draft, extract }: { draft: Draft; extract: Extract }): ReactElement {
+  const { split } = draft.study
+  const by = split?.by ?? 'patient'
+  const byYearGroup = extract.summary.datesShifted && extract.summary.groups?.includes('anchor_year_group')
+  return (
+    <>
+      <Choice
+        label="Test patients are"
+        value={by}
+        options={{ patient: 'A random fifth', calendar: byYearGroup ? 'The latest year groups' : 'The latest in time' }}
+        hint={by === 'calendar' && 'A harder test, and closer to using the model on future patients.'}
+        onChange={(chosen) => draft.change({ split: { ...split, by: chosen, testFrom: undefined } })}
+      />
+      {(by === 'calendar' || split?.testFrom) && (
+        <TextField
+          type="date"
+          label={byYearGroup ? 'Test the year groups that start from' : 'Test those whose index day is from'}
+          hint="Leave it empty to test about a fifth of the cohort."
+          value={split?.testFrom ?? ''}
+          problem={draft.problemAt('split.testFrom')}
+          onChange={(date) => draft.change({ split: { ...split, testFrom: date || undefined } })}
+        />
+      )}
+    </>
+  )
+}

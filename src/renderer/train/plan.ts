@@ -1,0 +1,17 @@
+import type { RunPlan } from '../../shared/run.ts'
+import type { StudyFile } from '../../shared/study.ts'
+import { useCall } from '../api.ts'
+import { type Draft, type Preview, usePart } from '../draft.ts'
+
+/** Epochs, rates and sizes move nobody, so editing them asks for no new plan. */
+const whatDecidesThePlan = ({ model, training, ...rest }: StudyFile): StudyFile => ({
+  ...rest,
+  model: { architecture: model?.architecture, pretrained: model?.pretrained, frozen: model?.frozen },
+  training: { share: training?.share, pretrainOn: training?.pretrainOn },
+})
+
+export function usePlan(draft: Draft): Preview<RunPlan> & { study?: StudyFile } {
+  const { study, isStale } = usePart(draft, ['cohort', 'sequence', 'split', 'splitSeed', 'model', 'training'])
+  const query = useCall('run.plan', study && { study: whatDecidesThePlan(study) }, { keepLast: true })
+  return { query, study, isStale: isStale || query.isPlaceholderData }
+}

@@ -1,0 +1,77 @@
+// The pretrained encoders that a study can reuse: those of finished runs, and imported ones.
+import { constants, copyFileSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { designOf } from '../core/exposure.ts'
+import { readModelCard } from '../core/model-files.ts'
+import { Refusal } from '../shared/errors.ts'
+import type { Origin } from '../shared/origin.ts'
+import type { Run } from '../shared/run.ts'
+import type { Study } from '../shared/study.ts'
+import { importedModels } from '../store/models.ts'
+import type { Encoder } from './reader/reuse.ts'
+import type { RunFiles, Workspace } from './workspace.ts'
+
+/** `reused` is the run's own copy of the encoder that it starts from; `seen` lists whom its encoder has seen. */
+export const encoderFiles = ({ folder }: RunFiles): { reused: string; seen: string } => ({
+  reused: join(folder, 'reused.safetensors'),
+  seen: join(folder, 'seen.safetensors'),
+})
+
+export const isRunId = (name: string): boolean => /^run-\d+$/.test(name)
+
+/** A run's encoder is the one from before its hazards were fitted, so a reused one keeps its first origin. */
+export function originOf(workspace: Workspace, { study, plan, extractId }: Run): Origin {
+  return (
+    plan.origin ?? {
+      fingerprint: workspace.extractWithId(extractId).summary.fingerprint,
+      splitBy: study.split.by,
+      splitSeed: study.splitSeed,
+      design: designOf(study),
+      patients: plan.pretrainingPatients ?? plan.splits.train.patients,
+      preset: study.model.preset,
+    }
+  )
+}
+
+export function encoderNamed(workspace: Workspace, name: string): Encoder {
+  const run = isRunId(name) ? workspace.catalogue.run(name) : undefined
+  if (run) {
+    if (run.state !== 'done')
+      throw new Refusal(`${name} has not finished, so it has no encoder yet. Let it finish first.`)
+    const files = workspace.runFiles(name)
+    const extractName = run.plan.origin ? undefined : workspace.extractWithId(run.extractId).name
+    return { name, path: files.encoder, origin: originOf(workspace, run), seen: encoderFiles(files).seen, extractName }
+  }
+  const model = importedModels(workspace.catalogue).find((each) => each.name === name)
+  if (model) return { name, path: workspace.modelPath(model.id), origin: model.summary.origin }
+  throw new Refusal(
+    `This workspace has no run or model called "${name}". The \`models\` command lists those that it has.`,
+  )
+}
+
+/** The study as a run that reuses `encoder` records it: the encoder decides the network, and is not pretrained again. */
+export function withEncoder(study: Study, { name, path, origin }: Encoder): Study {
+  if (!study.cohort)
+    throw new Refusal(
+      'A study without a cohort only pretrains, so it cannot reuse an encoder. Remove model.pretrained.',
+    )
+  const card = readModelCard(path)
+  const { maxPositions, embeddings } = card.encoder
+  if (study.sequence.maxTokens > maxPositions) {
+    throw new Refusal(
+      `The encoder of ${name} reads at most ${maxPositions} tokens. Set sequence.maxTokens to that or less, or remove model.pretrained.`,
+    )
+  }
+  return {
+    ...study,
+    model: { ...study.model, architecture: card.architecture, preset: origin.preset, embeddings },
+    training: { ...study.training, pretrainEpochs: 0 },
+  }
+}
+
+/** So that deleting the source loses nothing. */
+export function copyEncoder({ path, seen }: Encoder, files: RunFiles): void {
+  const own = encoderFiles(files)
+  copyFileSync(path, own.reused, constants.COPYFILE_FICLONE)
+  if (seen && existsSync(seen)) copyFileSync(seen, own.seen)
+}

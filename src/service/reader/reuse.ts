@@ -1,0 +1,116 @@
+// Checks a reused encoder against a study: above all, that it never saw the study's test patients.
+import { existsSync } from 'node:fs'
+import { designOf, overlap, readSeen, seenOf, writeSeen } from '../../core/exposure.ts'
+import { readModelCard } from '../../core/model-files.ts'
+import type { PatientRecord } from '../../core/record.ts'
+import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
+import { splitOf } from '../../core/split.ts'
+import { Refusal } from '../../shared/errors.ts'
+import type { Origin } from '../../shared/origin.ts'
+import { counted, grouped, percent } from '../../shared/words.ts'
+import { Population, type StudyOnExtract } from './population.ts'
+
+/** `seen` is a file that only a run of this workspace has; `extractName` is of such a run's extract. */
+export type Encoder = { name: string; path: string; origin: Origin; seen?: string; extractName?: string }
+
+/** Where birth dates are only years, a few strangers with one id agree by chance. Far more do if ids are shared. */
+const AGREEING_BY_CHANCE = 0.15
+
+/** Validation patients count as seen, since they chose the epoch that was kept. */
+export function recordSeen({ path, ...request }: StudyOnExtract & { path: string }): void {
+  const { train, validation } = new Population(request).pretraining
+  writeSeen(path, seenOf([...train, ...validation].map(({ record }) => record)))
+}
+
+function remedy({ origin }: Encoder): string {
+  const same =
+    origin.splitBy === 'patient'
+      ? `Split by patient with splitSeed ${origin.splitSeed}, as it did`
+      : 'Use the cohort and the split.testFrom that it had'
+  return `${same}, or remove model.pretrained to pretrain afresh.`
+}
+
+type Verdict = { text: string; isCertain: boolean }
+
+const UNLESS_RENAMED = 'If the two extracts hold the same people under different ids, Espalier cannot tell.'
+
+/** From the list of whom it saw. */
+function byList(encoder: Encoder, tested: PatientRecord[], { extract }: StudyOnExtract): Verdict {
+  const isSameRecords = encoder.origin.fingerprint === extract.summary.fingerprint
+  const { sameId, samePerson } = overlap(readSeen(encoder.seen!), tested)
+  const name = `The encoder of ${encoder.name}`
+  const areSamePeople =
+    isSameRecords || encoder.extractName === extract.name || samePerson > AGREEING_BY_CHANCE * sameId
+  if (sameId > 0 && areSamePeople) {
+    throw new Refusal(
+      `${name} has seen ${grouped(sameId)} of this study's ${counted(tested.length, 'test patient')}, so its scores would be too good. ${remedy(encoder)}`,
+    )
+  }
+  if (isSameRecords) return { text: `${name} never saw this study's test patients.`, isCertain: true }
+  if (sameId === 0) {
+    const text = `${name} was pretrained on another extract, and saw no patient with the id of a test patient. ${UNLESS_RENAMED}`
+    return { text, isCertain: false }
+  }
+  return {
+    text:
+      `${name} was pretrained on another extract, where it saw ${grouped(sameId)} of the ids that this study's test patients have. ` +
+      `Their birth dates and first events differ, so they are taken for other people. If they are not, the scores will be too good. ${remedy(encoder)}`,
+    isCertain: false,
+  }
+}
+
+/** From how its study was split, which is all that an imported model or an older run can tell. */
+function byRule(encoder: Encoder, tested: PatientRecord[], { study, extract }: StudyOnExtract): Verdict {
+  const { fingerprint, splitBy, splitSeed, design } = encoder.origin
+  const [name, isSameRecords] = [`The encoder of ${encoder.name}`, fingerprint === extract.summary.fingerprint]
+  const wereHeldOut =
+    splitBy === 'patient'
+      ? tested.every(({ id }) => splitOf(splitSeed, id) === 'test')
+      : isSameRecords && study.split.by === 'calendar' && design === designOf(study)
+  if (wereHeldOut && isSameRecords) return { text: `${name} never saw this study's test patients.`, isCertain: true }
+  if (wereHeldOut) {
+    const text = `${name} was pretrained on another extract, with the ids of this study's test patients held out. ${UNLESS_RENAMED}`
+    return { text, isCertain: false }
+  }
+  if (isSameRecords || encoder.extractName === extract.name) {
+    throw new Refusal(
+      `${name} was pretrained on this extract with another split, so it may have seen this study's test patients. ${remedy(encoder)}`,
+    )
+  }
+  return {
+    text:
+      `${name} was pretrained on another extract with another split, and does not say on whom. ` +
+      `If the two extracts share patients, it has probably seen test patients, and the scores will be too good. ${remedy(encoder)}`,
+    isCertain: false,
+  }
+}
+
+/** Beyond this share of unknown codes, the encoder is of doubtful use. */
+const MANY_UNKNOWN_CODES = 0.1
+
+function codeWarnings({ name, path }: Encoder, population: Population): string[] {
+  const { tokens } = population.encode(population.splits.train, readModelCard(path).vocabulary)
+  const [unknown, known] = [tokens.filter((token) => token === UNK), tokens.filter((token) => token >= FIRST_CODE)]
+  if (known.length === 0) {
+    throw new Refusal(
+      `The encoder of ${name} knows none of this cohort's codes. Use the sequence options and the code systems that it had, or remove model.pretrained.`,
+    )
+  }
+  const share = unknown.length / (unknown.length + known.length)
+  return share < MANY_UNKNOWN_CODES
+    ? []
+    : [
+        `${percent(share)} of the training patients' codes are new to the encoder of ${name}, which reads them as [UNK].`,
+      ]
+}
+
+/** Refuses an encoder that saw test patients. `request.study` has its `split.testFrom` filled in. */
+export function checkReuse(
+  encoder: Encoder,
+  population: Population,
+  request: StudyOnExtract,
+): { reuse: string; warnings: string[] } {
+  const tested = population.splits.test.map(({ record }) => record)
+  const { text, isCertain } = (encoder.seen && existsSync(encoder.seen) ? byList : byRule)(encoder, tested, request)
+  return { reuse: text, warnings: [...(isCertain ? [] : [text]), ...codeWarnings(encoder, population)] }
+}

@@ -1,0 +1,29 @@
+// Where a pretrained encoder came from. It travels in an exported model, so it names no patient.
+import { z } from 'zod'
+import { PRESET_NAMES } from './presets.ts'
+
+const digest = z.string().regex(/^[\da-f]{8,128}$/)
+
+export const origin = z.object({
+  /** Of the extract that it was pretrained on. */
+  fingerprint: digest,
+  splitBy: z.enum(['patient', 'calendar']),
+  splitSeed: z.int().min(0),
+  /** Of the cohort's rules and the split: two studies of one extract that share it have the same test patients. */
+  design: digest,
+  /** Who it was pretrained on. */
+  patients: z.int().min(0),
+  preset: z.enum(PRESET_NAMES),
+})
+export type Origin = z.output<typeof origin>
+
+/** An encoder that `model.pretrained` can name. */
+export type ModelListing = {
+  /** A run's id, or the name of an imported model. */
+  name: string
+  kind: 'run' | 'imported'
+  /** The run's name, or when the model was imported. */
+  about: string
+  architecture: string
+  origin: Origin
+}

@@ -1,0 +1,179 @@
+// Sweeps, comparisons and pauses, and the ways in which a run could be lost.
+import { spawnSync } from 'node:child_process'
+import { cpSync, readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { beforeAll, expect, test, vi } from 'vitest'
+import manifest from '../../package.json' with { type: 'json' }
+import { concordance } from '../../src/core/survival/concordance.ts'
+import { Service } from '../../src/service/service.ts'
+import { timeLeftClock } from '../../src/service/time-left.ts'
+import { effortOf, effortsFor } from '../../src/shared/efforts.ts'
+import { defaultsFor, parseStudy } from '../../src/shared/study.ts'
+import { parseSweep, sweptStudies } from '../../src/shared/sweep.ts'
+import { BUILT, commandLine, studyFile } from '../support/cli.ts'
+import { tempFolder } from '../support/folders.ts'
+import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
+
+const programs = { node: process.execPath, folder: BUILT }
+const WAIT = { timeout: 120_000, interval: 10 }
+const cli = commandLine()
+const study = { version: 1, ...SMALL_STUDY, split: { validationShare: 0.4 } }
+let sweep, predictions
+
+beforeAll(async () => {
+  await cli.text('import', smallExtract(), '--name', 'small')
+  sweep = await cli.json('sweep', studyFile(study), '--shares', '100,50')
+  predictions = await cli.text('predict', 'run-1')
+})
+
+test('a sweep is compared on validation patients, with what differs', async () => {
+  expect(sweep.runs.map(({ name }) => name)).toEqual(['Small (100%)', 'Small (50%)'])
+  expect(sweep.differences).toEqual([{ setting: 'training.share', values: ['1', '0.5'] }])
+  expect(sweep.warnings.join()).not.toMatch(/different validation patients/)
+  expect(JSON.stringify(sweep)).not.toMatch(/"test/)
+
+  const last = (await cli.csv('predict', 'run-2')).filter(({ split }) => split === 'validation')
+  const risks = new Map(last.map((row) => [row.patient_id, +row.risk]))
+  const rows = (await cli.csv('cohort', studyFile(study), '--members'))
+    .filter((member) => risks.has(member.patient_id))
+    .map(({ patient_id: id, time, status }) => ({ time: +time, status: +status, risk: risks.get(id) }))
+  expect(sweep.runs[1].validation.patients).toBe(rows.length)
+  expect(sweep.runs[1].validation.harrellC).toBeCloseTo(concordance(rows), 3)
+  expect(await cli.text('compare', 'run-1', 'run-2')).toMatch(/What differs:\s+training.share\s+run-1 +1\s+run-2 +0.5/)
+})
+
+test('a sweep with one impossible run queues none', async () => {
+  const before = await cli.json('runs')
+  expect(await cli.refusal('sweep', studyFile(study), '--shares', '100,0.1')).toMatch(/too few outcomes/)
+  expect(await cli.json('runs')).toEqual(before)
+})
+
+test('each preset of a sweep gets its own defaults, and keeps what the study says', () => {
+  const studies = sweptStudies(study, parseSweep({ presets: 'tiny, bert-base', seeds: '1,2,2' })).map((each) =>
+    parseStudy(each.study),
+  )
+  expect(studies.map(({ seed, training }) => [seed, training.learningRate, training.pretrainEpochs])).toEqual(
+    [1, 2].flatMap((seed) =>
+      ['tiny', 'bert-base'].map((preset) => [seed, defaultsFor(preset).training.learningRate, 2]),
+    ),
+  )
+  for (const shares of ['25,100', '25%; 100%', '0.25,1']) expect(parseSweep({ shares }).shares).toEqual([0.25, 1])
+  for (const lists of [{}, { shares: '0' }, { shares: '150' }, { seeds: '1.5' }, { presets: 'huge' }])
+    expect(() => parseSweep(lists)).toThrow(/must be|needs a list/)
+})
+
+test('a run records its study, its extract and what trained it', async () => {
+  const { study: recorded, provenance } = await cli.json('show-run', 'run-1')
+  expect(recorded).toEqual(parseStudy(study))
+  await using service = new Service(cli.workspace, programs)
+  const { tensorflow, device } = await service.describeEngine()
+  expect(provenance).toMatchObject({
+    fingerprint: service.extracts.named('small').summary.fingerprint,
+    setups: [{ espalier: manifest.version, tensorflow, device }],
+  })
+})
+
+test('a paused run holds its turn, and ends as an undisturbed one does', async () => {
+  const pausedIn = []
+  await using service = new Service(cli.workspace, programs, (_, { run }) => {
+    const { state, progress } = service.runs.get(run)
+    const phase = state === 'running' && progress?.training?.phase
+    if (!phase || pausedIn.includes(phase)) return
+    pausedIn.push(phase)
+    service.runs.pause(run)
+  })
+  const [id, behind] = await service.training.sweep(study, { seeds: [1, 2] })
+  const untilPaused = (phase) =>
+    vi.waitUntil(() => pausedIn.includes(phase) && service.runs.get(id).state === 'paused', WAIT)
+  await untilPaused('pretraining')
+  expect((await cli.json('runs')).runs.slice(-2).map(({ state }) => state)).toEqual(['paused', 'queued'])
+  expect(() => service.runs.pause(behind)).toThrow(/nothing to pause/)
+  await service.runs.cancel(behind)
+
+  service.runs.resume(id)
+  await untilPaused('hazards')
+  service.runs.resume(id)
+  expect((await service.runs.ended(id)).provenance.setups).toHaveLength(1)
+  expect(await cli.text('predict', id)).toBe(predictions)
+})
+
+test('a paused run can be cancelled, and closing the app interrupts one', async () => {
+  const ids = []
+  {
+    await using service = new Service(cli.workspace, programs)
+    for (const stop of [(id) => service.runs.cancel(id), () => undefined]) {
+      const id = await service.training.start(study)
+      await vi.waitUntil(() => service.runs.get(id).state === 'running', WAIT)
+      service.runs.pause(id)
+      await vi.waitUntil(() => service.runs.get(id).state === 'paused', WAIT)
+      await stop(id)
+      ids.push(id)
+    }
+  }
+  expect((await cli.json('runs')).runs.slice(-2)).toMatchObject([
+    { run: ids[0], state: 'cancelled' },
+    { run: ids[1], state: 'interrupted' },
+  ])
+})
+
+test.runIf(process.platform === 'linux')(
+  'a full disk interrupts a run, which resumes to the same predictions',
+  async () => {
+    // Room for the inputs and a model, but not for a checkpoint, which also holds the optimizer's moments.
+    const kilobytes = Math.ceil((1.5 * statSync(join(cli.workspace, 'runs/run-1/model.safetensors')).size) / 1024)
+    const command = [process.execPath, join(BUILT, 'cli.js'), 'run', studyFile(study), '--workspace', cli.workspace]
+    const { status, stderr } = spawnSync('bash', ['-c', `ulimit -f ${kilobytes}; exec "$@"`, '-', ...command], {
+      encoding: 'utf8',
+    })
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/was interrupted.*Free some space.*run --resume/)])
+
+    const { run, state } = (await cli.json('runs')).runs.at(-1)
+    expect(state).toBe('interrupted')
+    expect(readdirSync(join(cli.workspace, 'runs', run)).filter((name) => name.endsWith('.part'))).toEqual([])
+    await cli.text('run', '--resume', run)
+    expect(await cli.text('predict', run)).toBe(predictions)
+  },
+)
+
+test('a run that the first release left unfinished shows, resumes and compares', async () => {
+  const workspace = tempFolder()
+  cpSync(join(import.meta.dirname, '../fixtures/format-1/workspace'), workspace, { recursive: true })
+  const database = new Sqlite(join(workspace, 'espalier.sqlite'))
+  database.exec(`INSERT INTO runs (name, state, created_at, extract_id, study, plan, engine)
+    SELECT name, 'running', created_at, extract_id, study, plan, engine FROM runs`)
+  database.close()
+
+  const old = commandLine(workspace)
+  expect(await old.text('show-run', 'run-2')).toMatch(/run-2 is interrupted[^]*fingerprint: \w{64}\nTensorFlow/)
+  await old.text('run', '--resume', 'run-2')
+  const { runs, differences } = await old.json('compare', 'run-1', 'run-2')
+  expect(runs[1].validation.patients).toBe(runs[0].validation.patients)
+  expect(differences.map(({ setting }) => setting).filter((setting) => setting.includes('.'))).toEqual([])
+})
+
+test('the time left follows the pace of the current phase', () => {
+  let now = 0
+  const clock = timeLeftClock(() => now)
+  const at = (seconds, phase, epoch) => {
+    now = 1000 * seconds
+    return clock({ phase, epoch, epochs: 10 })
+  }
+  // Resumed in epoch 4: the epochs before took none of this time.
+  expect([at(5, 'pretraining', 4), at(15, 'pretraining', 6), at(16, 'hazards', 0), at(19, 'hazards', 1)]).toEqual([
+    undefined,
+    20,
+    undefined,
+    27,
+  ])
+})
+
+test('the three choices grow with the effort and are sized to the data, and the defaults are the standard one', () => {
+  const [small, large] = [2000, 190_000].map((cohort) => effortsFor({ cohort, extract: 2 * cohort }))
+  expect(effortOf(defaultsFor(), small)).toBe('standard')
+  for (const { quick, standard, thorough } of [small, large]) {
+    expect(quick.pretrainEpochs).toBeLessThan(standard.pretrainEpochs)
+    expect(standard.pretrainEpochs).toBeLessThan(thorough.pretrainEpochs)
+  }
+  expect([large.quick.preset, large.standard.preset, large.thorough.preset]).toEqual(['tiny', 'small', 'medium'])
+})
