@@ -5,7 +5,7 @@ import type { CallResult, SavedStudy } from '../shared/calls.ts'
 import { type StudyFile, type StudyProblem, checkStudy } from '../shared/study.ts'
 import { useAction, useCall, useSettled } from './api.ts'
 
-type Section = 'cohort' | 'sequence' | 'model' | 'training'
+type Section = 'cohort' | 'sequence' | 'model' | 'training' | 'split'
 
 export type Draft = {
   id: string

@@ -1,9 +1,71 @@
+// What the cohort and sequence wizards ask of an extract, and the code sets and code maps that a workspace keeps.
+import { writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { hashOf } from '../core/sequence/code-map-file.ts'
+import { Refusal } from '../shared/errors.ts'
+import type { ListedCodeMap } from '../shared/previews.ts'
+import { type StudyFile, parseStudy } from '../shared/study.ts'
+import { CodeLists } from '../store/code-lists.ts'
 import type { Parts } from './parts.ts'
+import type { designReads } from './reader/calls/design.ts'
+import { removeIfPossible } from './workspace.ts'
+
+type Reads = typeof designReads
+type Arguments<Name extends keyof Reads> = Parameters<Reads[Name]>[0]
+type Answer<Name extends keyof Reads> = Promise<Awaited<ReturnType<Reads[Name]>>>
+
+/** These read at most one record, and so never wait behind a scan. */
+const LOOKUPS = new Set<keyof Reads>(['describeSet', 'readPastedCodes'])
 
 export class Designs {
-  readonly parts: Parts
+  readonly lists: CodeLists
+  private readonly parts: Parts
 
   constructor(parts: Parts) {
     this.parts = parts
+    this.lists = new CodeLists(parts.workspace.catalogue)
+  }
+
+  aboutExtract<Name extends keyof Reads>(
+    name: Name,
+    { extract, ...more }: Omit<Arguments<Name>, 'extract'> & { extract: string },
+  ): Answer<Name> {
+    const reader = this.parts.reader(LOOKUPS.has(name) ? 'lookups' : 'scans')
+    return reader.call(name, { ...more, extract: this.parts.workspace.extractNamed(extract) } as never) as Answer<Name>
+  }
+
+  aboutStudy<Name extends keyof Reads>(
+    name: Name,
+    args: Omit<Arguments<Name>, 'extract' | 'study'> & { study: StudyFile },
+  ): Answer<Name> {
+    const study = parseStudy(args.study)
+    return this.aboutExtract(name, { ...args, study, extract: study.extract } as never)
+  }
+
+  /** Adding the same map again mends its stored copy, and keeps one entry. */
+  async addCodeMap(paths: string[]): Promise<ListedCodeMap> {
+    const { workspace, reader } = this.parts
+    const { map, summary } = await reader('scans').call('readCodeMap', paths)
+    const listed = { name: paths.map((path) => basename(path)).join(' + '), hash: hashOf(map), summary }
+    using scratch = workspace.scratch()
+    const file = join(scratch.folder, 'map.json')
+    writeFileSync(file, JSON.stringify(map), { flush: true })
+    workspace.adopt(file, workspace.codeMapPath(listed.hash), () => this.lists.addMap(listed))
+    return listed
+  }
+
+  deleteCodeMap(hash: string): void {
+    const { workspace } = this.parts
+    workspace.catalogue.atomically(() => {
+      if (!this.lists.maps().some((map) => map.hash === hash))
+        throw new Refusal('This workspace has no code map with that hash. "espalier maps" lists them.')
+      const runs = this.lists.runsUsing(hash)
+      if (runs.length > 0)
+        throw new Refusal(
+          `This code map is needed by ${runs.join(', ')}, whose models read its codes. Delete those runs first.`,
+        )
+      this.lists.deleteMap(hash)
+    })
+    removeIfPossible(workspace.codeMapPath(hash))
   }
 }

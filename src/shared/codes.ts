@@ -45,12 +45,16 @@ export function splitCode(code: string): [system: string, value: string] {
 export const namesItsSystem = (cell: string): boolean =>
   cell.includes(':') && /^\D/.test(cell) && knownSystem(splitCode(cell)[0]) !== undefined
 
+function dotPlace(system: string, value: string): number | undefined {
+  const dots: Record<string, number> = { ICD10CM: 3, ICD9CM: value.startsWith('E') ? 4 : 3, ICD9PCS: 2 }
+  return dots[system]
+}
+
 /** The code without its system, with the dot that clinicians expect. */
 export function displayCode(code: string): string {
   if (!code.includes(':')) return code
   const [system, value] = splitCode(code)
-  const dots: Record<string, number> = { ICD10CM: 3, ICD9CM: value.startsWith('E') ? 4 : 3, ICD9PCS: 2 }
-  const dot = dots[system] ?? Infinity
+  const dot = dotPlace(system, value) ?? Infinity
   const needsDot = value.replace(/\*$/, '').length > dot && !value.includes('.')
   return needsDot ? `${value.slice(0, dot)}.${value.slice(dot)}` : value
 }
@@ -61,9 +65,21 @@ export function patternProblem(pattern: string): string | undefined {
   return undefined
 }
 
+/** A pattern as codes are stored. */
+export function storedSpelling(pattern: string): string {
+  const [system, value] = splitCode(pattern.trim())
+  return codeFrom(systemName(system), value.trim())
+}
+
+/** An ICD code's category: its first three characters, or four for ICD-9's E codes and two for its procedures. */
+export function categoryOf(code: string): string | undefined {
+  const [system, value] = splitCode(code)
+  const length = system === 'ICD10PCS' ? 3 : dotPlace(system, value)
+  return length === undefined ? undefined : `${system}:${value.slice(0, length)}`
+}
+
 /** `?` stands for one character and a final `*` for any ending. Letter case and an ICD code's dot do not matter. */
 export function patternMatcher(pattern: string): RegExp {
-  const [system, value] = splitCode(pattern.trim())
-  const escaped = codeFrom(systemName(system), value.trim()).replace(/[.+^${}()|[\]\\]/g, '\\$&')
+  const escaped = storedSpelling(pattern).replace(/[.+^${}()|[\]\\]/g, '\\$&')
   return new RegExp(`^${escaped.replaceAll('?', '.').replace(/\*$/, '.*')}$`, 'is')
 }

@@ -1,20 +1,97 @@
-import { patternMatcher } from '../../shared/codes.ts'
+// Finds which of an extract's codes a set stands for.
+import { patternMatcher, splitCode, storedSpelling } from '../../shared/codes.ts'
+import { type SetEntry, spelledOut } from '../../shared/study/code-set.ts'
+import { compareText } from '../arrays.ts'
 import type { CodeEntry } from '../record.ts'
 
-/** `has[code]` is 1 for each of the extract's codes that a pattern matches. */
-export type CodeSet = { has: Uint8Array; unmatched: string[] }
+/** `has[code]` is 1 for each of the extract's codes in the set. `doubts` are sentences. */
+export type CodeSet = { has: Uint8Array; unmatched: string[]; doubts: string[] }
 
-export function resolvePatterns(patterns: string[], codes: CodeEntry[]): CodeSet {
-  const has = new Uint8Array(codes.length)
-  const unmatched = patterns.filter((pattern) => {
-    const matcher = patternMatcher(pattern)
-    let matches = 0
-    codes.forEach(({ code, patients }, key) => {
-      if (patients === 0 || !matcher.test(code)) return
-      has[key] = 1
-      matches++
-    })
-    return matches === 0
+type CodeIndex = {
+  spellings: { upper: string; key: number }[]
+  systems: Set<string>
+  descendants: Map<number, number[]>
+}
+
+const indexes = new WeakMap<CodeEntry[], CodeIndex>()
+
+function indexOf(codes: CodeEntry[]): CodeIndex {
+  if (indexes.has(codes)) return indexes.get(codes)!
+  const descendants = new Map<number, number[]>()
+  codes.forEach(({ ancestors = [] }, key) => {
+    for (const ancestor of ancestors)
+      (descendants.get(ancestor) ?? descendants.set(ancestor, []).get(ancestor)!).push(key)
   })
-  return { has, unmatched }
+  const spellings = codes
+    .map(({ code }, key) => ({ upper: code.toUpperCase(), key }))
+    .toSorted((a, b) => compareText(a.upper, b.upper))
+  const systems = new Set(codes.filter(({ patients }) => patients > 0).map(({ code }) => splitCode(code)[0]))
+  return indexes.set(codes, { spellings, systems, descendants }).get(codes)!
+}
+
+/** The systems that some patient has a code of, source codes included. */
+export const systemsIn = (codes: CodeEntry[]): Set<string> => indexOf(codes).systems
+
+export const descendantsOf = (key: number, codes: CodeEntry[]): number[] => indexOf(codes).descendants.get(key) ?? []
+
+/** Tries only the codes that start as the pattern does, so that a list of thousands stays quick. */
+export function keysMatching(pattern: string, codes: CodeEntry[]): number[] {
+  const { spellings } = indexOf(codes)
+  const prefix = /^[\w:.-]*/.exec(storedSpelling(pattern))![0].toUpperCase()
+  let [at, end] = [0, spellings.length]
+  while (at < end) {
+    const middle = (at + end) >>> 1
+    if (spellings[middle].upper < prefix) at = middle + 1
+    else end = middle
+  }
+  const [matcher, keys] = [patternMatcher(pattern), [] as number[]]
+  for (; at < spellings.length; at++) {
+    const { upper, key } = spellings[at]
+    if (!upper.startsWith(prefix)) break
+    if (matcher.test(codes[key].code)) keys.push(key)
+  }
+  return keys
+}
+
+/** The codes, of those that some patient has, that one entry takes in or leaves out. */
+export function keysOf(entry: SetEntry, codes: CodeEntry[]): number[] {
+  const { code, descendants } = spelledOut(entry)
+  const named = keysMatching(code, codes)
+  const keys = descendants ? [...new Set(named.flatMap((key) => [key, ...descendantsOf(key, codes)]))] : named
+  return keys.filter((key) => codes[key].patients > 0)
+}
+
+const EDITIONS = [
+  { ICD9CM: 'ICD-9', ICD10CM: 'ICD-10' },
+  { ICD9PCS: 'ICD-9 procedure', ICD10PCS: 'ICD-10 procedure' },
+]
+
+function* missedEditions(patterns: string[], codes: CodeEntry[]): Generator<string> {
+  const named = new Set(patterns.map((pattern) => splitCode(storedSpelling(pattern))[0]))
+  for (const pair of EDITIONS.map((editions) => Object.entries(editions))) {
+    const [has, lacks] = [true, false].map((wanted) => pair.find(([system]) => named.has(system) === wanted))
+    if (has && lacks && pair.every(([system]) => systemsIn(codes).has(system)))
+      yield `Only ${has[1]} codes are named, but this extract has ${lacks[1]} codes too. Add their counterparts, or those patients are missed.`
+  }
+}
+
+/** An exclusion wins over any entry that takes the same code in, whatever their order. */
+export function resolvePatterns(entries: SetEntry[], codes: CodeEntry[]): CodeSet {
+  const all = entries.map((entry) => ({ ...spelledOut(entry), keys: keysOf(entry, codes) }))
+  const [included, excluded] = [all.filter(({ exclude }) => !exclude), all.filter(({ exclude }) => exclude)]
+  const has = new Uint8Array(codes.length)
+  for (const { keys } of included) for (const key of keys) has[key] = 1
+  const idle = excluded.filter(({ keys }) => keys.length > 0 && !keys.some((key) => has[key]))
+  for (const { keys } of excluded) for (const key of keys) has[key] = 0
+
+  const doubts = [
+    ...missedEditions(
+      included.map(({ code }) => code),
+      codes,
+    ),
+    ...idle.map(({ code }) => `Leaving out ${code} changes nothing, since no other entry takes it in.`),
+  ]
+  if (all.some(({ descendants }) => descendants) && indexOf(codes).descendants.size === 0)
+    doubts.push('This extract has no concept ancestry (CONCEPT_ANCESTOR), so no descendants are found.')
+  return { has, unmatched: all.filter(({ keys }) => keys.length === 0).map(({ code }) => code), doubts }
 }

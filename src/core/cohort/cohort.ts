@@ -4,7 +4,8 @@ import type { CohortRules } from '../../shared/study.ts'
 import { sum } from '../arrays.ts'
 import type { CodeEntry, PatientRecord } from '../record.ts'
 import { type FollowUp, countStatus } from '../survival/follow-up.ts'
-import { type Step, compileRules } from './rules.ts'
+import type { Step } from './eligibility.ts'
+import { compileRules } from './rules.ts'
 
 export type Member = FollowUp & { record: PatientRecord; indexDay: Day }
 
@@ -17,16 +18,35 @@ export type CohortCounts = {
   personDays: number
 }
 
-export type Cohort = { members: Member[]; counts: CohortCounts; unmatchedPatterns: string[] }
+export type Cohort = {
+  members: Member[]
+  counts: CohortCounts
+  unmatchedPatterns: string[]
+  doubts: string[]
+  /** For each step, the patients whom it alone keeps out, and the first of all whom it removes. */
+  losses: { alone: number; example?: string }[]
+  /** Members who have an index code by the end of their first visit. */
+  indexedOnFirstVisit: number
+}
 
 export function buildCohort(records: Iterable<PatientRecord>, codes: CodeEntry[], rules: CohortRules): Cohort {
-  const { steps, unmatchedPatterns, assess } = compileRules(rules, codes)
+  const { steps, unmatchedPatterns, doubts, assess, findIndex } = compileRules(rules, codes)
   const attrition = steps.map((step) => ({ ...step, patients: 0 }))
   const members: Member[] = []
+  const losses: Cohort['losses'] = steps.map(() => ({ alone: 0 }))
+  let indexedOnFirstVisit = 0
   for (const record of records) {
-    const { passed, indexDay, followUp } = assess(record)
+    const { passed, indexDay, followUp, failsOnce } = assess(record)
     for (let step = 0; step < passed; step++) attrition[step].patients++
-    if (followUp) members.push({ record, indexDay: indexDay!, time: followUp.time, status: followUp.status })
+    if (!followUp) {
+      losses[passed].example ??= record.id
+      if (failsOnce) losses[passed].alone++
+      continue
+    }
+    members.push({ record, indexDay: indexDay!, time: followUp.time, status: followUp.status })
+    if (rules.index === 'discharge') continue
+    const firstCode = rules.indexEvent?.secondAfterDays ? findIndex(record, -Infinity) : indexDay!
+    if (firstCode <= record.visits.end(0)) indexedOnFirstVisit++
   }
   const counts = {
     attrition,
@@ -36,7 +56,7 @@ export function buildCohort(records: Iterable<PatientRecord>, codes: CodeEntry[]
     censored: countStatus(members, 0),
     personDays: sum(members.map(({ time }) => time)),
   }
-  return { members, counts, unmatchedPatterns }
+  return { members, counts, unmatchedPatterns, doubts, losses, indexedOnFirstVisit }
 }
 
 export function emptyCohortAdvice({ counts, unmatchedPatterns }: Cohort): string {

@@ -1,11 +1,12 @@
 // Lays a patient's tree of visits out as one row of tokens. Training, prediction and the preview all call this.
 import { type Day, completedYears } from '../../shared/days.ts'
 import type { Study } from '../../shared/study.ts'
-import { randomStream } from '../random.ts'
+import { type Random, randomStream } from '../random.ts'
 import type { CodeEntry, PatientRecord } from '../record.ts'
 import { type Fitted, type SeenVisit, fitHistory, historyAsOf } from './history.ts'
+import type { Recoding } from './recoding.ts'
 
-/** Parallel rows, one entry for each token. `[CLS]` opens the row, and carries 0 in all of them. */
+/** Parallel rows, one entry for each token. `[CLS]` opens the row; it and any `[SEP]` carry 0 in all of them. */
 export type FlatSequence = {
   tokens: string[]
   /** Counts from 1. A feature before the encoder, and the index for pooling after it. */
@@ -22,19 +23,28 @@ export function flatten(
   record: PatientRecord,
   day: Day,
   codes: CodeEntry[],
-  { sequence: { maxTokens, longHistories }, seed }: Pick<Study, 'sequence' | 'seed'>,
+  { sequence, seed }: Pick<Study, 'sequence' | 'seed'>,
+  recoding?: Recoding,
 ): Flattened {
-  const history = historyAsOf(record.events, day)
-  const fitted = fitHistory(history, maxTokens - 1, longHistories, () => randomStream(seed, 'visits', record.id))
+  const { maxTokens, longHistories, kinds, separators } = sequence
+  if ((sequence.rollUp || sequence.codeMap) && !recoding) throw new Error('This study recodes: use flattenerFor.')
+  const names = recoding?.tokens ?? codes
+  const history = historyAsOf(record.events, day, kinds, recoding?.tokenOf)
+  const random = (): Random => randomStream(seed, 'visits', record.id)
+  const fitted = fitHistory(history, maxTokens - 1, longHistories, random, separators ? 1 : 0)
   const flat: FlatSequence = { tokens: ['[CLS]'], visitIds: [0], ages: [0], daysBefore: [0] }
   let [agedOn, age]: [Day, number | null] = [NaN, null]
   fitted.visits.forEach((visit, place) => {
+    if (separators && place > 0) {
+      flat.tokens.push('[SEP]')
+      for (const row of [flat.visitIds, flat.ages, flat.daysBefore]) row.push(0)
+    }
     for (const event of visit.events) {
       if (record.birth !== null && event.day !== agedOn) {
         agedOn = event.day
         age = Math.max(0, completedYears(record.birth, event.day))
       }
-      flat.tokens.push(codes[event.code].code)
+      flat.tokens.push(names[event.token].code)
       flat.visitIds.push(place + 1)
       flat.ages.push(age)
       flat.daysBefore.push(day - event.day)

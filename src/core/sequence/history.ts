@@ -1,14 +1,22 @@
 // The tree that the model may see: a patient's visits as of one day, cut down to fit.
 import type { Day } from '../../shared/days.ts'
+import type { EventKind } from '../../shared/extract.ts'
 import type { SequenceOptions } from '../../shared/study.ts'
 import { indices } from '../arrays.ts'
 import { type Random, shuffled } from '../random.ts'
-import { type Events, eventRank } from '../record.ts'
+import { type Events, eventKind, eventRank } from '../record.ts'
 
-export type SeenEvent = { day: Day; code: number; rank: number }
+/** `code` is the extract's own. `token` is the same, unless the study recodes. */
+export type SeenEvent = { day: Day; code: number; token: number; rank: number }
 export type SeenVisit = { first: Day; last: Day; events: SeenEvent[] }
 
-const compareEvents = (a: SeenEvent, b: SeenEvent): number => a.rank - b.rank || a.code - b.code || a.day - b.day
+const compareEvents = (a: SeenEvent, b: SeenEvent): number => a.rank - b.rank || a.token - b.token || a.day - b.day
+
+/** Codes that became one token on one day are one event, as the same code twice would be. The best rank stays. */
+function distinct(sorted: SeenEvent[]): SeenEvent[] {
+  const seen = new Set<string>()
+  return sorted.filter(({ day, token }) => seen.size < seen.add(`${day} ${token}`).size)
+}
 
 function compareVisits(a: SeenVisit, b: SeenVisit): number {
   let order = a.last - b.last || a.first - b.first
@@ -21,22 +29,27 @@ function compareVisits(a: SeenVisit, b: SeenVisit): number {
  * Visits with an event on or before `day`, oldest first. Their order comes from those events alone:
  * a stored visit's end may lie in the future, and its number depends on later visits.
  */
-export function historyAsOf(events: Events, day: Day): SeenVisit[] {
+export function historyAsOf(events: Events, day: Day, kinds?: EventKind[], tokenOf?: Int32Array): SeenVisit[] {
   const visits = new Map<number, SeenVisit>()
   for (let event = 0; event < events.length && events.day(event) <= day; event++) {
-    const seen = { day: events.day(event), code: events.code(event), rank: eventRank(events.flags(event)) }
+    const [code, flags] = [events.code(event), events.flags(event)]
+    if (kinds && !kinds.includes(eventKind(flags))) continue
+    const seen = { day: events.day(event), code, token: tokenOf ? tokenOf[code] : code, rank: eventRank(flags) }
     let visit = visits.get(events.visit(event))
     if (!visit) visits.set(events.visit(event), (visit = { first: seen.day, last: seen.day, events: [] }))
     visit.last = seen.day
     visit.events.push(seen)
   }
-  for (const visit of visits.values()) visit.events.sort(compareEvents)
+  for (const visit of visits.values()) {
+    visit.events.sort(compareEvents)
+    if (tokenOf) visit.events = distinct(visit.events)
+  }
   return [...visits.values()].toSorted(compareVisits)
 }
 
 /** Diagnoses come first by rank. A code's repeats on later days go before any other code does. */
 function trimmed(visit: SeenVisit, room: number): SeenVisit {
-  const isRepeat = (event: SeenEvent, at: number): boolean => event.code === visit.events[at - 1]?.code
+  const isRepeat = (event: SeenEvent, at: number): boolean => event.token === visit.events[at - 1]?.token
   const byWorth = [...visit.events.filter((event, at) => !isRepeat(event, at)), ...visit.events.filter(isRepeat)]
   return { ...visit, events: byWorth.slice(0, room).toSorted(compareEvents) }
 }
@@ -49,15 +62,19 @@ export type Fitted = {
   trimmedEvents: number
 }
 
-/** Keeps whole visits within `room` events: always the latest, then the next most recent or a random sample. */
+/**
+ * Keeps whole visits within `room` tokens: always the latest, then the next most recent or a random sample.
+ * `between` tokens go between each two visits.
+ */
 export function fitHistory(
   history: SeenVisit[],
   room: number,
   remedy: SequenceOptions['longHistories'],
   random: () => Random,
+  between = 0,
 ): Fitted {
   const all = indices(history.length)
-  const size = (place: number): number => history[place].events.length
+  const size = (place: number): number => history[place].events.length + (place < history.length - 1 ? between : 0)
   if (all.reduce((total, place) => total + size(place), 0) <= room) {
     return { visits: history, places: all, trimmedEvents: 0 }
   }

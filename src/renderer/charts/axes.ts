@@ -1,40 +1,17 @@
 import type { ObservedCurves } from '../../core/survival/incidence.ts'
+import { followUpTicks, isInYears } from '../../shared/ticks.ts'
 import { grouped, percent } from '../../shared/words.ts'
 import type { Point, XScale } from './series.ts'
 
-const MOST_TICKS = 7
-
-/** Multiples of the first step that gives few enough ticks. */
-export function ticksUpTo(end: number, steps: number[]): number[] {
-  const step = steps.find((size) => end / size < MOST_TICKS) ?? steps.at(-1)!
-  return Array.from({ length: Math.floor(end / step) + 1 }, (_, tick) => tick * step)
-}
+export { ticksUpTo } from '../../shared/ticks.ts'
 
 const exact = (day: number): string => `Day ${grouped(day)}`
 
 /** Days after the index day, labelled in years when there are several. */
 export function followUpAxis(horizon: number): XScale {
-  if (horizon < 730) {
-    return {
-      title: 'Days after the index day',
-      end: horizon,
-      ticks: ticksUpTo(horizon, [1, 2, 5, 10, 15, 30, 60, 120]),
-      tick: grouped,
-      exact,
-    }
-  }
-  const ticks = ticksUpTo(
-    horizon,
-    [1, 2, 5, 10, 20].map((years) => years * 365),
-  )
-  return {
-    title: 'Years after the index day',
-    column: 'Days after the index day',
-    end: horizon,
-    ticks,
-    tick: (day) => grouped(day / 365),
-    exact,
-  }
+  const days = { title: 'Days after the index day', end: horizon, ticks: followUpTicks(horizon), tick: grouped, exact }
+  if (!isInYears(horizon)) return days
+  return { ...days, title: 'Years after the index day', column: days.title, tick: (day) => grouped(day / 365) }
 }
 
 export const RISK_AXIS = {

@@ -36,7 +36,7 @@ export function CodePicker({ label, extract, patterns, onChange }: Props): React
   const query = useSettled(typed, 120)
   const isOpen = browses || typed.trim() !== ''
   const found = useCall('codes.search', isOpen ? { extract, query } : undefined, { keepLast: true })
-  const chosen = useCall('codes.describe', { extract, patterns }, { keepLast: true })
+  const chosen = useCall('codes.describe', { extract, entries: patterns }, { keepLast: true })
   const close = (): void => {
     setTyped('')
     setBrowses(false)
@@ -92,7 +92,7 @@ export function CodePicker({ label, extract, patterns, onChange }: Props): React
         <ul className="chosen" aria-label={`${label}, chosen`}>
           {patterns.map((pattern) => (
             <li key={pattern}>
-              <Match pattern={pattern} {...chosen.data?.find((match) => match.pattern === pattern)} />
+              <Match pattern={pattern} {...chosen.data?.entries.find((match) => match.pattern === pattern)} />
               <button type="button" className="quiet" aria-label={`Remove ${pattern}`} onClick={() => toggle(pattern)}>
                 ×
               </button>

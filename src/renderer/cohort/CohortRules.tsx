@@ -19,7 +19,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
     choice: Other | 'codes',
   ): Exclude<Other, 'codes'> | string[] => {
     const before = study.cohort![rule]
-    if (Array.isArray(before)) lists.current[rule] = before
+    if (Array.isArray(before)) lists.current[rule] = before as string[]
     return choice === 'codes' ? lists.current[rule] : (choice as Exclude<Other, 'codes'>)
   }
   return (
@@ -37,7 +37,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
           <CodePicker
             label="Index codes"
             extract={study.extract}
-            patterns={index}
+            patterns={index as string[]}
             onChange={(codes) => change({ index: codes })}
           />
         )}
@@ -54,7 +54,7 @@ export function CohortRules({ draft, extract }: { draft: Draft; extract: Extract
           <CodePicker
             label="Outcome codes"
             extract={study.extract}
-            patterns={outcome}
+            patterns={outcome as string[]}
             onChange={(codes) => change({ outcome: codes })}
           />
         )}

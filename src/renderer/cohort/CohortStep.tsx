@@ -5,7 +5,7 @@ import type { CohortPreview } from '../../shared/previews.ts'
 import { DAYS_PER_YEAR } from '../../shared/days.ts'
 import { grouped } from '../../shared/words.ts'
 import { Lines, type Series } from '../charts/Lines.tsx'
-import { RISK_AXIS, followUpAxis, observedPoints } from '../charts/axes.ts'
+import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
 import { Warnings } from '../components/Notice.tsx'
 import { Card, Figures, Page, Sides } from '../components/layout.tsx'
 import { Answer, Empty } from '../components/states.tsx'
@@ -41,18 +41,16 @@ function CohortResults({
   deaths,
   censored,
   personDays,
-  observed,
+  curves: observed,
   warnings,
 }: CohortPreview): ReactElement {
-  const series: Series[] = observed
-    ? [{ name: 'Outcome', tone: 'main', steps: true, points: observedPoints(observed, 'outcome') }]
-    : []
+  const series: Series[] = observed ? [{ name: 'Outcome', tone: 'main', steps: true, points: observed.outcome }] : []
   if (observed && deaths > 0)
     series.push({
       name: 'Death before the outcome',
       tone: 'second',
       steps: true,
-      points: observedPoints(observed, 'competing'),
+      points: observed.competing,
     })
   return (
     <>
@@ -74,7 +72,7 @@ function CohortResults({
           <Lines
             title="Observed risk"
             series={series}
-            x={followUpAxis(observed.times.at(-1)!)}
+            x={followUpAxis(observed.horizon)}
             y={{ ...RISK_AXIS, title: 'Cumulative incidence, allowing for censoring and for death (Aalen–Johansen)' }}
           />
         </Card>

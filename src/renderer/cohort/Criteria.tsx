@@ -34,7 +34,7 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
       <CodePicker
         label="Criterion codes"
         extract={draft.study.extract}
-        patterns={criterion.codes}
+        patterns={criterion.codes as string[]}
         onChange={(codes) => change({ codes })}
       />
       <div className="pair fields">

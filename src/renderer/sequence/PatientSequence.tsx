@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react'
 import { displayCode } from '../../shared/codes.ts'
-import type { PatientSequence as Sequence } from '../../shared/previews.ts'
+import type { SequenceView as Sequence } from '../../shared/previews.ts'
 import { counted } from '../../shared/words.ts'
 import { useCall, useSettled } from '../api.ts'
 import { Warnings } from '../components/Notice.tsx'
@@ -41,7 +41,7 @@ export function PatientSequence({ draft, examples }: { draft: Draft; examples: s
   const place = Math.min(example, examples.length - 1)
   const patient = useSettled(typed.trim() || examples[place])
   const { study } = usePart(draft, ['cohort', 'sequence', 'seed'])
-  const sequence = useCall('sequence.patient', study && { study, patient }, { keepLast: true })
+  const sequence = useCall('sequence.patient', study && { study, patient, draw: 0 }, { keepLast: true })
   const choose = (value: string): void => {
     setExample(Number(value))
     setTyped('')

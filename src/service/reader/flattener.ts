@@ -1,11 +1,50 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { PatientRecord } from '../../core/record.ts'
+import { hashOf } from '../../core/sequence/code-map-file.ts'
 import { type Flattened, flatten } from '../../core/sequence/flatten.ts'
+import { type CodeMap, type Recoding, recode } from '../../core/sequence/recoding.ts'
 import type { Day } from '../../shared/days.ts'
+import { Refusal } from '../../shared/errors.ts'
 import { openExtract } from './open-extract.ts'
 import type { StudyOnExtract } from './population.ts'
 
+function storedMap(path: string): CodeMap | undefined {
+  try {
+    const map = JSON.parse(readFileSync(path, 'utf8')) as CodeMap
+    return path.endsWith(`${hashOf(map)}.json`) && map.titles ? map : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function codeMapFor({ study, extract }: StudyOnExtract): CodeMap | undefined {
+  const { codeMap } = study.sequence
+  if (!codeMap) return undefined
+  const path = join(extract.codeMaps, `${codeMap.hash}.json`)
+  const refusal = (fault: string): Refusal =>
+    new Refusal(
+      `The study's code map, "${codeMap.name}" (hash ${codeMap.hash}), is ${fault} this workspace. ` +
+        'Add that very file on the Sequence step or with "espalier maps --add FILE", or remove sequence.codeMap from the study.',
+    )
+  if (!existsSync(path)) throw refusal('not in')
+  return openExtract(extract).remembered('code map', codeMap.hash, () => {
+    const map = storedMap(path)
+    if (!map) throw refusal('damaged in')
+    return map
+  })
+}
+
+/** Undefined where each token is one of the extract's own codes. */
+export function recodingFor(request: StudyOnExtract): Recoding | undefined {
+  const { codeMap, rollUp = false } = request.study.sequence
+  if (!codeMap && !rollUp) return undefined
+  const [{ codes, remembered }, map] = [openExtract(request.extract), codeMapFor(request)]
+  return remembered('recoding', [codeMap?.hash, rollUp], () => recode(codes, map, rollUp))
+}
+
 /** Lays out the extract's records as the study says. Training, prediction and the preview all go through this. */
-export function flattenerFor({ study, extract }: StudyOnExtract): (record: PatientRecord, day: Day) => Flattened {
-  const { codes } = openExtract(extract)
-  return (record, day) => flatten(record, day, codes, study)
+export function flattenerFor(request: StudyOnExtract): (record: PatientRecord, day: Day) => Flattened {
+  const [{ codes }, recoding] = [openExtract(request.extract), recodingFor(request)]
+  return (record, day) => flatten(record, day, codes, request.study, recoding)
 }

@@ -11,9 +11,13 @@ export type OpenExtract = {
   codes: CodeEntry[]
   records: () => Iterable<PatientRecord>
   record: (id: string) => PatientRecord | undefined
+  /** Keeps the latest answer to each question for as long as the extract is open, and `about` is the same. */
+  remembered: <T>(question: string, about: unknown, answer: () => T) => T
 }
 
-let latest: { key: string; file: ExtractFile; kept?: PatientRecord[] } | undefined
+type Answers = Map<string, { about: string; answer: unknown }>
+
+let latest: { key: string; file: ExtractFile; answers: Answers; kept?: PatientRecord[] } | undefined
 
 export function openExtract({ path, dictionaries, summary }: ExtractSource): OpenExtract {
   const key = [path, ...dictionaries].join()
@@ -21,12 +25,20 @@ export function openExtract({ path, dictionaries, summary }: ExtractSource): Ope
     const file = new ExtractFile(path)
     for (const dictionary of dictionaries) addTitles(dictionary, file.codes)
     latest?.file[Symbol.dispose]()
-    latest = { key, file }
+    latest = { key, file, answers: new Map() }
   }
   const open = latest
   return {
     codes: open.file.codes,
     records: () => (summary.events > MOST_EVENTS_KEPT ? open.file.records() : (open.kept ??= [...open.file.records()])),
     record: (id) => open.file.record(id),
+    remembered<T>(question: string, subject: unknown, answer: () => T): T {
+      const about = JSON.stringify(subject)
+      if (open.answers.get(question)?.about !== about) {
+        open.answers.delete(question)
+        open.answers.set(question, { about, answer: answer() })
+      }
+      return open.answers.get(question)!.answer as T
+    },
   }
 }

@@ -1,18 +1,28 @@
-// Answers about what the model will see, from the very code that feeds it.
+// What the model will see of one patient, from the very code that feeds it.
 import { indices } from '../../core/arrays.ts'
 import { compileRules } from '../../core/cohort/rules.ts'
+import { randomStream } from '../../core/random.ts'
 import type { CodeEntry, PatientRecord } from '../../core/record.ts'
-import { type Flattened, flatten, padSequence } from '../../core/sequence/flatten.ts'
+import { collate } from '../../core/sequence/batches.ts'
+import { type Flattened, padSequence } from '../../core/sequence/flatten.ts'
+import { type SeenVisit, historyAsOf } from '../../core/sequence/history.ts'
+import { NO_LABEL, maskCodes } from '../../core/sequence/masking.ts'
+import { FIRST_CODE, MASK, UNK } from '../../core/sequence/vocabulary.ts'
 import { type Day, isoDate } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
-import type { PatientSequence, SequenceSummary, VisitView } from '../../shared/previews.ts'
+import type { PatientSequence, SequenceView, TreeVisit, VisitView } from '../../shared/previews.ts'
 import type { Study } from '../../shared/study.ts'
 import { counted } from '../../shared/words.ts'
+import { recordWithId, refuseUnfitRules } from './cohorts.ts'
+import { encodeSubjects } from './encoding.ts'
+import { flattenerFor, recodingFor } from './flattener.ts'
 import { openExtract } from './open-extract.ts'
-import { Population, type StudyOnExtract, lastEventDay } from './population.ts'
+import { type StudyOnExtract, lastEventDay } from './population.ts'
+import { previewed } from './sequence-summary.ts'
 
-const LENGTH_BARS = 16
-const EXAMPLES = 9
+type OnePatient = StudyOnExtract & { patient: string }
+
+const LATER_VISITS_SHOWN = 3
 
 export function visitViews({ history, fitted }: Flattened, codes: CodeEntry[]): VisitView[] {
   return history.map((visit, place) => {
@@ -39,74 +49,70 @@ function dayFor(record: PatientRecord, study: Study, codes: CodeEntry[]): { day?
   }
 }
 
-export function patientSequence({ study, extract, patient }: StudyOnExtract & { patient: string }): PatientSequence {
-  const { codes, record: find } = openExtract(extract)
-  const record = find(patient)
-  if (!record)
-    throw new Refusal(`The extract "${study.extract}" has no patient with that id. Check it: ids are matched exactly.`)
-  const { day, warnings } = dayFor(record, study, codes)
-  const flat = flatten(record, day ?? 0, codes, study)
+function laidOut(request: OnePatient): { record: PatientRecord; day: Day; flat: Flattened; sequence: PatientSequence } {
+  const { study, extract, patient } = request
+  refuseUnfitRules(request)
+  const record = recordWithId(extract, patient)
+  const { day, warnings } = dayFor(record, study, openExtract(extract).codes)
+  const flat = flattenerFor(request)(record, day ?? 0)
   const { trimmedEvents } = flat.fitted
   if (trimmedEvents > 0) {
     warnings.push(
       `The latest visit is too long by itself: ${counted(trimmedEvents, 'event')} cut, diagnoses kept first.`,
     )
   }
-  return {
+  const sequence = {
     ...padSequence(flat, study.sequence.maxTokens),
     asOf: day === undefined ? null : isoDate(day),
     droppedVisits: flat.droppedVisits,
     trimmedEvents,
     laterEvents: indices(record.events.length).filter((event) => record.events.day(event) > day!).length,
-    visits: visitViews(flat, codes),
     warnings,
   }
+  return { record, day: day ?? 0, flat, sequence }
 }
 
-function lengthBars(sorted: number[], maxTokens: number): SequenceSummary['lengths'] {
-  const top = Math.min(maxTokens, sorted.at(-1)!)
-  const width = Math.ceil(top / LENGTH_BARS)
-  const bars: SequenceSummary['lengths'] = indices(Math.ceil(top / width)).map((bar) => ({
-    from: bar * width + 1,
-    to: Math.min((bar + 1) * width, top),
-    patients: 0,
-  }))
-  if (sorted.at(-1)! > top) bars.push({ from: top + 1, to: null, patients: 0 })
-  for (const length of sorted) bars.at(length > top ? -1 : Math.floor((length - 1) / width))!.patients++
-  return bars
-}
+export const patientSequence = (request: OnePatient): PatientSequence => laidOut(request).sequence
 
-export function summariseSequences(request: StudyOnExtract): SequenceSummary {
-  const population = new Population(request)
-  const { subjects } = population
-  const lengths: number[] = []
-  let [truncated, trimmed] = [0, 0]
-  for (const { history, fitted, droppedVisits } of population.flattened(subjects)) {
-    lengths.push(history.reduce((total, { events }) => total + events.length, 1))
-    if (droppedVisits > 0 || fitted.trimmedEvents > 0) truncated++
-    if (fitted.trimmedEvents > 0) trimmed++
-  }
-
-  const known = new Set(population.vocabulary().codes)
-  let [codes, covered] = [0, 0]
-  for (const { tokens } of population.flattened(population.splits.validation)) {
-    codes += tokens.length - 1
-    covered += tokens.filter((token) => known.has(token)).length
-  }
-
-  const byLength = indices(subjects.length).toSorted((a, b) => lengths[a] - lengths[b])
-  const atShare = (share: number): number => byLength[Math.round(share * (subjects.length - 1))]
+function treeOf(
+  request: StudyOnExtract,
+  record: PatientRecord,
+  day: Day,
+  flat: Flattened,
+): Pick<SequenceView, 'visits' | 'later'> {
+  const [{ codes }, recoding] = [openExtract(request.extract), recodingFor(request)]
+  const places = indices(flat.tokens.length).filter((at) => flat.visitIds[at] > 0)
+  const positions = new Map(flat.fitted.visits.flatMap(({ events }) => events).map((event, at) => [event, places[at]]))
+  const view = ({ events }: SeenVisit, kept = -1): TreeVisit => ({
+    first: isoDate(Math.min(...events.map((event) => event.day))),
+    last: isoDate(Math.max(...events.map((event) => event.day))),
+    visitId: kept < 0 ? null : kept + 1,
+    codes: events.map((event) => {
+      const [{ code, title }, own] = [(recoding?.tokens ?? codes)[event.token], codes[event.code].code]
+      return { code, title, position: positions.get(event) ?? null, from: own === code ? undefined : own }
+    }),
+  })
+  const later = historyAsOf(record.events, Infinity, request.study.sequence.kinds, recoding?.tokenOf)
+    .filter(({ last }) => last > day)
+    .slice(0, LATER_VISITS_SHOWN)
   return {
-    patients: subjects.length,
-    medianTokens: lengths[atShare(0.5)],
-    lengths: lengthBars(
-      byLength.map((subject) => lengths[subject]),
-      request.study.sequence.maxTokens,
-    ),
-    truncated,
-    trimmed,
-    vocabulary: known.size,
-    coverage: codes > 0 ? covered / codes : null,
-    examples: [...new Set(indices(EXAMPLES).map((place) => subjects[atShare(place / (EXAMPLES - 1))].record.id))],
+    visits: flat.history.map((visit, place) => view(visit, flat.fitted.places.indexOf(place))),
+    later: later.map((visit) => view({ ...visit, events: visit.events.filter((event) => event.day > day) })),
+  }
+}
+
+/** `draw` picks one of the maskings that pretraining could make. */
+export function viewSequence({ draw, ...request }: OnePatient & { draw: number }): SequenceView {
+  const { record, day, flat, sequence } = laidOut(request)
+  const { vocabulary } = previewed(request)
+  const batch = collate(encodeSubjects(request, [{ record, indexDay: day }], vocabulary), [0])
+  const masked = maskCodes(batch, vocabulary.codes.length, () => randomStream(request.study.seed, 'preview', draw))
+  const nameOf = (id: number, at: number): string =>
+    id === UNK ? '[UNK]' : id === MASK ? '[MASK]' : (vocabulary.codes[id - FIRST_CODE] ?? flat.tokens[at])
+  return {
+    ...sequence,
+    ...treeOf(request, record, day, flat),
+    read: flat.tokens.map((_, at) => nameOf(batch.tokens[at], at)),
+    masked: flat.tokens.map((_, at) => (masked.labels[at] === NO_LABEL ? null : nameOf(masked.tokens[at], at))),
   }
 }

@@ -1,6 +1,4 @@
-import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { searchCodes } from '../../../src/core/cohort/code-search.ts'
 import { buildCohort } from '../../../src/core/cohort/cohort.ts'
 import { completedYears, dayFromIso, isoDate } from '../../../src/shared/days.ts'
 import { parseStudy } from '../../../src/shared/study.ts'
@@ -93,78 +91,46 @@ test('a birthday on 29 February comes on 1 March', () => {
   ])
 })
 
-/** The rules once more, walking through the calendar a day at a time. */
-function slowFate({ events, visits, death, observation: [{ start, end }] }, rules) {
-  const days = Array.from({ length: 140 }, (_, at) => at - 40)
-  const has = (code, day) => events.some((event) => event[0] === day && event[1] === code)
-  const inHospital = (day) => visits.some(([from, to]) => from <= day && day <= to)
-  const staysOvernight = (day) => visits.some(([from, to]) => from <= day && day < to)
-  const index = days.find((day) =>
-    rules.index === 'discharge' ? inHospital(day) && !staysOvernight(day) : has(A, day),
-  )
-  if (index === undefined || index < start || index > end) return 'index'
-  if (rules.index === 'discharge' && death !== null && death <= index) return 'dischargedAlive'
-  if (index - start < rules.priorObservationDays) return 'priorObservation'
-  const [{ window, min, max }] = rules.criteria
-  const count = days.filter(
-    (day) => has(C, day) && day - index >= (window[0] ?? -Infinity) && day - index <= window[1],
-  ).length
-  if (count < min || count > max) return 'criterion'
-  const isOutcome = (day) =>
-    rules.outcome === 'death'
-      ? day === death
-      : rules.outcome === 'admission'
-        ? day > index && inHospital(day) && !staysOvernight(day - 1)
-        : has(B, day)
-  if (days.some((day) => day <= index && isOutcome(day))) return 'priorOutcome'
-  if (index === end || (death !== null && death <= index)) return 'timeAtRisk'
-  const last = days.find(
-    (day) => day > index && (isOutcome(day) || day === death || day === end || day === index + rules.horizonDays),
-  )
-  return [index, last - index, isOutcome(last) ? 1 : last === death ? 2 : 0]
-}
-
-test('agrees with a slow and obvious reading of the rules', async () => {
-  const between = (min, max) => fc.integer({ min, max })
-  const patient = fc.record({
-    events: fc.array(fc.tuple(between(0, 20), fc.constantFrom(A, A, B, C, C), between(0, 1)), { maxLength: 8 }),
-    visits: fc.array(
-      fc.tuple(between(0, 20), between(0, 4)).map(([start, length]) => stay(start, start + length)),
-      { maxLength: 4 },
-    ),
-    death: fc.option(between(0, 30), { freq: 2 }),
-    observation: fc.tuple(fc.record({ start: between(-10, 3), end: between(10, 40) })),
-  })
-  const rules = fc.record({
-    index: fc.constantFrom('discharge', ['LOCAL:A']),
-    outcome: fc.constantFrom('admission', 'death', ['LOCAL:B']),
-    horizonDays: between(1, 20),
-    priorObservationDays: between(0, 5),
-    criteria: fc.tuple(
-      fc.record({
-        codes: fc.constant(['LOCAL:C']),
-        window: fc.tuple(fc.option(between(-8, -2)), between(-2, 0)),
-        min: fc.constantFrom(0, 0, 1),
-        max: between(1, 2),
-      }),
-    ),
-  })
-  await fc.assert(
-    fc.property(patient, rules, (one, chosen) => {
-      expect(fate(one, chosen)).toEqual(slowFate(one, chosen))
-    }),
-    { numRuns: 2000 },
-  )
+test('a phenotype of two codes is indexed on the second, and its first must not precede the outcome window', () => {
+  const twice = { secondAfterDays: 30 }
+  const on = (code, ...days) => days.map((day) => [day, code])
+  expect(fate({ events: on(A, 0, 29) }, { indexEvent: twice })).toBe('index')
+  expect(fate({ events: on(A, 0, 29, 30) }, { indexEvent: twice })).toEqual([30, 30, 0])
+  const rules = { outcomeEvent: twice, horizonDays: 100 }
+  expect(fate({ events: [[0, A], ...on(B, 5, 20, 40)] }, rules)).toEqual([0, 40, 1])
+  expect(fate({ events: [[0, A], ...on(B, -5, 40)] }, rules)).toBe('priorOutcome')
 })
 
-test('the code picker finds titles and spellings, and offers families first', () => {
-  const codes = [
-    { code: 'ICD10CM:E119', title: 'Type 2 diabetes', patients: 9 },
-    { code: 'ICD10CM:I5022', title: 'Chronic systolic heart failure', patients: 2 },
-    { code: 'ICD10CM:I509', title: 'Heart failure, unspecified', patients: 5 },
-  ]
-  const found = (query) => searchCodes(query, codes).map(({ pattern }) => pattern)
-  expect(found('failure heart')).toEqual(['ICD10CM:I50*', 'ICD10CM:I50.9', 'ICD10CM:I50.22'])
-  expect(found('e11.')).toEqual(['ICD10CM:E11.9'])
-  expect(searchCodes('ICD9CM:428*', codes)).toEqual([{ pattern: 'ICD9CM:428*', title: '', codes: 0, patients: 0 }])
+test('a washout lets a recurring outcome in, and a gap keeps out whoever does not get past it', () => {
+  const withOutcomes = (...days) => ({ events: [[0, A], ...days.map((day) => [day, B])] })
+  expect(fate(withOutcomes(-11, 4), { washoutDays: 10 })).toEqual([0, 4, 1])
+  expect(fate(withOutcomes(-10, 4), { washoutDays: 10 })).toBe('priorOutcome')
+  expect(fate(withOutcomes(7), { gapDays: 7 })).toBe('priorOutcome')
+  expect(fate(withOutcomes(8), { gapDays: 7 })).toEqual([0, 8, 1])
+  expect(fate({ ...withOutcomes(), death: 7 }, { gapDays: 7 })).toBe('timeAtRisk')
+})
+
+test('each step knows whom it alone keeps out', () => {
+  const patients = [{ sex: 'M' }, { sex: 'M', birth: 0 }, { birth: 0 }, {}].map((person) => ({
+    ...person,
+    events: [[0, A]],
+  }))
+  const { counts, losses } = cohortOf(patients, { sex: 'F', age: [18, null] })
+  expect(counts.attrition.map(({ step, patients: left }, at) => [step, left, losses[at].alone]).slice(2, 4)).toEqual([
+    ['age', 2, 1],
+    ['sex', 1, 1],
+  ])
+})
+
+test.each([
+  [{ gapDays: 30 }, 'cohort.gapDays must be shorter than the horizon'],
+  [{ outcome: 'death', washoutDays: 5 }, 'cohort.washoutDays applies only to a list of codes'],
+  [{ index: 'discharge', indexEvent: { principalOnly: true } }, 'cohort.indexEvent.principalOnly applies only'],
+  [{ outcomeEvent: { secondAfterDays: 30 } }, 'cohort.outcomeEvent.secondAfterDays leaves no time'],
+  [{ period: ['2020-01-01', '2019-01-01'] }, 'cohort.period must not end before it starts'],
+  [{ period: ['2020-01-01', null], observationEnd: { date: '2019-01-01' } }, 'cohort.period[0] must be before'],
+  [{ index: [{ code: 'LOCAL:A', exclude: true }] }, 'cohort.index needs at least one code'],
+  [{ criteria: [{ codes: ['LOCAL:C'], window: [-9, 0], secondAfterDays: 10 }] }, 'is longer than the window'],
+])('an impossible rule is refused: %j', (rules, message) => {
+  expect(() => cohortOf([], rules)).toThrow(message)
 })

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { flatten, padSequence } from '../../../src/core/sequence/flatten.ts'
+import { recode } from '../../../src/core/sequence/recoding.ts'
 import { CODES, recordOf } from '../../support/records.ts'
 
 function flat(events, day, maxTokens = 128, longHistories = 'recent', seed = 1) {
@@ -95,5 +96,99 @@ test('grouping tokens by visit id gives the tree back', async () => {
       const pairs = tokens.map((token, at) => [visitIds[at], token]).slice(1)
       expect(tree(pairs)).toEqual(tree(events.map(([, code, visit]) => [visit, CODES[code].code])))
     }),
+  )
+})
+
+const MAP = { targets: { 'LOCAL:A': 'GROUP:Z', 'LOCAL:B': 'GROUP:Z', 'LOCAL:D': 'LOCAL:C' }, titles: {} }
+
+function flatWith(events, day, options) {
+  const sequence = { maxTokens: 128, longHistories: 'recent', ...options }
+  const recoding = sequence.codeMap ? recode(CODES, MAP, false) : undefined
+  return flatten(recordOf({ events }), day, CODES, { sequence, seed: 1 }, recoding)
+}
+
+test('[SEP] stands between visits, belongs to none, and counts towards the limit', () => {
+  const shown = (maxTokens) => {
+    const { tokens, visitIds } = flatWith(HISTORY, 9, { maxTokens, separators: true })
+    return tokens.map((token, at) => token.replace('LOCAL:', '') + visitIds[at]).join(' ')
+  }
+  expect(shown(8)).toBe('[CLS]0 A1 B1 [SEP]0 C2 [SEP]0 D3 E3')
+  expect(shown(7)).toBe('[CLS]0 C1 [SEP]0 D2 E2')
+  expect(shown(4)).toBe('[CLS]0 D1 E1')
+})
+
+test('other kinds of event are left out before visits are numbered', () => {
+  const cut = flatWith(
+    [
+      [1, 0, 0, 'drug'],
+      [2, 1, 1],
+      [2, 2, 1, 'drug'],
+    ],
+    2,
+    { kinds: ['diagnosis'] },
+  )
+  expect([letters(cut), cut.visitIds, cut.droppedVisits]).toEqual(['B', [0, 1], 0])
+})
+
+test('codes that become one token count once in a visit on a day', () => {
+  expect(
+    letters(
+      flatWith(
+        [
+          [1, 0],
+          [1, 1],
+          [2, 1],
+          [2, 3],
+          [2, 4],
+        ],
+        2,
+        { codeMap: {} },
+      ),
+    ),
+  ).toBe('ZZCE')
+})
+
+test('rolling up takes ICD codes to their category, after any map', () => {
+  const codes = ['ICD10CM:E119', 'ICD10PCS:0DTJ4ZZ', 'ICD9CM:25000', 'ICD9CM:E8889', 'ICD9PCS:3995', 'NDC:00123']
+  const map = { targets: { 'ICD9CM:25000': 'ICD10CM:E119' }, titles: {} }
+  const { tokens, tokenOf } = recode(
+    codes.map((code) => ({ code, title: '', patients: 1 })),
+    map,
+    true,
+  )
+  expect([...tokenOf].map((token) => tokens[token].code)).toEqual([
+    'ICD10CM:E11',
+    'ICD10PCS:0DT',
+    'ICD10CM:E11',
+    'ICD9CM:E888',
+    'ICD9PCS:39',
+    'NDC:00123',
+  ])
+})
+
+const anyOptions = fc.record(
+  {
+    maxTokens: fc.integer({ min: 2, max: 20 }),
+    longHistories: fc.constantFrom('recent', 'sample'),
+    kinds: fc.constantFrom(['diagnosis'], ['drug']),
+    separators: fc.boolean(),
+    codeMap: fc.constant({}),
+  },
+  { requiredKeys: [] },
+)
+
+test('under any options the future stays out, the limit holds, and the row regroups into the kept visits', async () => {
+  await fc.assert(
+    fc.property(past, fc.array(event(7, 12)), anyOptions, (events, future, options) => {
+      const renumbered = [...events, ...future].map(([day, code, visit, kind]) => [day, code, 4 - visit, kind])
+      const row = flatWith(events, 6, options)
+      expect(modelInput(flatWith(renumbered, 6, options))).toEqual(modelInput(row))
+      expect(row.tokens.length).toBeLessThanOrEqual(options.maxTokens ?? 128)
+      const tokenOf = (code) => (options.codeMap && MAP.targets[CODES[code].code]) || CODES[code].code
+      expect(
+        row.fitted.visits.map((_, place) => row.tokens.filter((__, at) => row.visitIds[at] === place + 1)),
+      ).toEqual(row.fitted.visits.map((visit) => visit.events.map(({ code }) => tokenOf(code))))
+    }),
+    { numRuns: 500 },
   )
 })

@@ -1,0 +1,115 @@
+// The biases that no later plot reveals: rules that an extract cannot honour, and cohorts that deserve a second look.
+import { dayFromIso } from '../../shared/days.ts'
+import { extractFacts } from '../../shared/extract-facts.ts'
+import type { ExtractSummary } from '../../shared/extract.ts'
+import type { CohortRules, StudyProblem } from '../../shared/study.ts'
+import type { Phenotype } from '../../shared/study/cohort.ts'
+import { percent } from '../../shared/words.ts'
+import type { PatientRecord } from '../record.ts'
+import { type Cohort, emptyCohortAdvice } from './cohort.ts'
+
+/** An export may end with this many days in which nothing happened. */
+const QUIET_DAYS = 31
+
+/** Whether a record shows that its source marks such things at all. */
+export const MARKS = {
+  principalOnly({ events }: PatientRecord): boolean {
+    for (let event = 0; event < events.length; event++) if (events.isPrincipal(event)) return true
+    return false
+  },
+  unplannedOnly({ visits }: PatientRecord): boolean {
+    for (let visit = 0; visit < visits.length; visit++)
+      if (visits.kind(visit) === 'inpatient' && visits.isPlanned(visit) !== undefined) return true
+    return false
+  },
+}
+export type Mark = keyof typeof MARKS
+
+const UNMARKED: Record<Mark, string> = {
+  principalOnly: 'cannot be used: this extract marks no diagnosis as the principal one. Switch it off',
+  unplannedOnly: 'cannot be used: this extract does not say which admissions were planned. Switch it off',
+}
+
+/** Each message continues its path, as those of the study's own check do. */
+export function ruleProblems(
+  rules: CohortRules,
+  extract: ExtractSummary,
+  hasMark: (mark: Mark) => boolean,
+): StudyProblem[] {
+  const problems: StudyProblem[] = []
+  if (extract.datesShifted && rules.period?.some(Boolean)) {
+    const message =
+      "cannot be used: this extract's dates are shifted for each patient, so a calendar period would pick patients at random. Remove it"
+    problems.push({ path: 'cohort.period', message })
+  }
+  const { inpatientOnly, unplannedOnly } = rules.indexEvent ?? {}
+  const startsAtDischarge =
+    rules.index === 'discharge' || inpatientOnly || unplannedOnly || extract.inpatientVisits === extract.visits
+  if (rules.outcome === 'death' && startsAtDischarge && extract.deathsCaptured !== 'anywhere') {
+    const recorded = extract.deathsCaptured === 'none' ? 'no deaths' : 'only deaths in hospital'
+    const message = `cannot be death: this extract records ${recorded}, so mortality after discharge would read far too low. Choose another outcome, or an extract that is linked to death records`
+    problems.push({ path: 'cohort.outcome', message })
+  }
+  const phenotypes: [string, Phenotype | undefined][] = [
+    ['indexEvent', rules.indexEvent],
+    ['outcomeEvent', rules.outcomeEvent],
+    ...rules.criteria.map((criterion, place): [string, Phenotype] => [`criteria[${place}]`, criterion]),
+  ]
+  for (const [path, phenotype] of phenotypes) {
+    for (const mark of Object.keys(MARKS) as Mark[])
+      if (phenotype?.[mark] && !hasMark(mark))
+        problems.push({ path: `cohort.${path}.${mark}`, message: UNMARKED[mark] })
+    if (phenotype?.inpatientOnly && extract.inpatientVisits === 0)
+      problems.push({
+        path: `cohort.${path}.inpatientOnly`,
+        message: 'cannot be used: this extract has no inpatient visits. Switch it off',
+      })
+  }
+  return problems
+}
+
+function observationWarnings({ observationEnd }: CohortRules, extract: ExtractSummary): string[] {
+  if (!observationEnd)
+    return extract.observationEnd === 'lastVisit' ? [`Observation: ${extractFacts(extract).observation.text}`] : []
+  if ('daysAfterLastEvent' in observationEnd)
+    return ['Follow-up ends soon after each last event. That drops healthy patients early, and overstates risk.']
+  if (extract.datesShifted)
+    return ["This extract's dates are shifted for each patient, so a calendar end of observation has no meaning."]
+  if (!extract.dates || dayFromIso(observationEnd.date) <= dayFromIso(extract.dates.last) + QUIET_DAYS) return []
+  return [
+    `Observation is set to end on ${observationEnd.date}, but nothing is recorded after ${extract.dates.last}. ` +
+      'The time between counts as free of outcomes, which understates risk. Choose the last day that the export covers.',
+  ]
+}
+
+function memberWarnings({ members, indexedOnFirstVisit }: Cohort, { horizonDays }: CohortRules): string[] {
+  const warnings: string[] = []
+  if (indexedOnFirstVisit > members.length / 2) {
+    warnings.push(
+      `For ${percent(indexedOnFirstVisit / members.length)} of the cohort the index code is there at the very first visit, so onset is unknown: ` +
+        'these may be long-standing cases, not new ones. Ask for some time observed beforehand, or describe the cohort as prevalent.',
+    )
+  }
+  const leftEarly = members.filter(({ time, status }) => status === 0 && time < horizonDays).length
+  if (!members.some(({ time }) => time === horizonDays)) {
+    warnings.push('Nobody is followed as far as the horizon, so the end of each curve is a guess. Shorten the horizon.')
+  } else if (leftEarly > members.length / 2) {
+    warnings.push(
+      `Most follow-up is shorter than the horizon: ${percent(leftEarly / members.length)} of the cohort leave observation before it, so risk there rests on the others. A shorter horizon is safer.`,
+    )
+  }
+  return warnings
+}
+
+export function cohortWarnings(cohort: Cohort, rules: CohortRules, extract: ExtractSummary): string[] {
+  const warnings = cohort.unmatchedPatterns.map((pattern) => `The pattern ${pattern} matches no code in this extract.`)
+  warnings.push(...cohort.doubts)
+  if (extract.inpatientVisits === 0 && (rules.index === 'discharge' || rules.outcome === 'admission')) {
+    warnings.push('This extract has no inpatient visits, so it shows no discharge and no admission.')
+  }
+  const { deaths } = extractFacts(extract)
+  if (deaths.doubtful) warnings.push(`Deaths: ${deaths.text}`)
+  warnings.push(...observationWarnings(rules, extract))
+  if (cohort.members.length === 0) return [...warnings, emptyCohortAdvice({ ...cohort, unmatchedPatterns: [] })]
+  return [...warnings, ...memberWarnings(cohort, rules)]
+}
