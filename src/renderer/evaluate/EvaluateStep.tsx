@@ -1,15 +1,93 @@
-import type { ReactElement } from 'react'
+import './evaluate.css'
+import { type ReactElement, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
-import { Page } from '../components/layout.tsx'
+import type { Run } from '../../shared/run.ts'
+import { grouped } from '../../shared/words.ts'
+import { useCall, useSettled } from '../api.ts'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { NumberField, Select } from '../components/fields.tsx'
+import { Page, SyntheticBadge } from '../components/layout.tsx'
+import { Answer, Empty } from '../components/states.tsx'
 import type { Draft } from '../draft.ts'
+import { GoButton } from '../shell/NeedsStudy.tsx'
 import type { Navigation } from '../shell/steps.ts'
+import { Findings } from './Findings.tsx'
+import { ReportButton } from './ReportButton.tsx'
+
+function Evidence({ run, longest, overview }: { run: Run; longest: number; overview: Overview }): ReactElement {
+  const [typed, setTyped] = useState<number>()
+  const [chosen, choose] = useState('')
+  const others = overview.extracts.filter(({ id, state }) => state === 'current' && id !== run.extractId)
+  const extract = others.find(({ id }) => id === chosen)
+  const isUsable = (days = longest): boolean => Number.isInteger(days) && days >= 1 && days <= longest
+  const settled = useSettled(typed, 400)
+  const horizon = isUsable(settled) ? settled : undefined
+  // Other runs change the count of scorings, so an answer is not kept once it is out of sight.
+  const evaluation = useCall('evaluation.get', { run: run.id, horizon, extract: extract?.name }, { keepLast: true, gcTime: 0 })
+  const sources = Object.fromEntries(others.map(({ id, name }) => [id, `${name} (external)`]))
+  return (
+    <section className="scrolls stack evaluation" aria-label="Results" tabIndex={0}>
+      <div className="evaluation-choices">
+        <Select<string>
+          label="Evaluate on"
+          hint={others.length === 0 ? 'Import another extract to validate on it.' : 'Another extract gives an external validation.'}
+          value={extract?.id ?? ''}
+          options={{ '': "This run's test patients", ...sources }}
+          onChange={choose}
+        />
+        <NumberField
+          label="Horizon in days"
+          hint={`Any day up to ${grouped(longest)}.`}
+          problem={isUsable(typed) ? undefined : `Give a whole number from 1 to ${grouped(longest)}.`}
+          placeholder={longest}
+          value={typed}
+          onChange={setTyped}
+        />
+        {evaluation.isPlaceholderData && <output className="muted">{extract ? 'Applying the model…' : 'Evaluating…'}</output>}
+        <ReportButton run={run.id} extract={extract?.name} horizon={horizon === longest ? undefined : horizon} />
+      </div>
+      <Answer query={evaluation} waiting="Evaluating…">
+        {(answer) => <Findings evaluation={answer} />}
+      </Answer>
+    </section>
+  )
+}
 
 type Props = Navigation & { overview: Overview; draft?: Draft; runId?: string; chooseRun: (run: string) => void }
 
-export function EvaluateStep(_props: Props): ReactElement {
+export function EvaluateStep({ overview, draft, runId, chooseRun, goTo }: Props): ReactElement {
+  const done = overview.runs.filter(({ state }) => state === 'done')
+  const listing = done.find(({ id }) => id === runId) ?? done.findLast((run) => !draft || run.studyId === draft.id)
+  const { data: run, error } = useCall('run.get', listing && { run: listing.id }, {
+    refetchInterval: ({ state }) => (state.data?.state === 'done' ? false : 200),
+  })
+  const isSynthetic = overview.extracts.find(({ id }) => id === listing?.extractId)?.summary.synthetic
+  const titles = Object.fromEntries(done.toReversed().map(({ id, name }) => [id, `${id}: ${name}`]))
+  const content = (): ReactElement => {
+    if (!listing) {
+      return (
+        <Empty title="There is nothing to evaluate yet" action={<GoButton to="Train" goTo={goTo} />}>
+          Once a run of this study has finished, its performance, baselines and report appear here.
+        </Empty>
+      )
+    }
+    if (!run?.result) return <output className="loading">Opening the run…</output>
+    const longest = run.result.evaluation?.intervals.at(-1)
+    if (longest) return <Evidence key={run.id} run={run} longest={longest} overview={overview} />
+    return (
+      <Empty title="This run only pretrained" action={<ReportButton run={run.id} />}>
+        Its study has no cohort, so there are no predictions to evaluate. Its report describes the model and audits its code vectors.
+      </Empty>
+    )
+  }
   return (
-    <Page title="Evaluate" lead="">
-      Not built yet.
+    <Page
+      title="Evaluate"
+      lead={<>How far the predictions can be trusted. {isSynthetic && <SyntheticBadge />}</>}
+      actions={done.length > 0 && <Select<string> label="Run" value={listing?.id ?? ''} options={{ ...(!listing && { '': 'Choose…' }), ...titles }} onChange={chooseRun} />}
+    >
+      <ErrorNotice error={error} />
+      {content()}
     </Page>
   )
 }

@@ -1,5 +1,22 @@
-import type { z } from 'zod'
+import { z } from 'zod'
+import type { RunEvaluation } from '../evaluation.ts'
+import { text } from './arguments.ts'
 
-export const EVALUATION_ARGUMENTS = {} satisfies Record<keyof EvaluationResults, z.ZodType>
+const days = z.int().min(1)
 
-export type EvaluationResults = {}
+export const EVALUATION_ARGUMENTS = {
+  'evaluation.get': z.strictObject({ run: text, horizon: days.optional(), extract: text.optional() }),
+  'report.export': z.strictObject({
+    run: text,
+    format: z.enum(['html', 'pdf']),
+    fewest: z.int().min(1),
+    horizons: z.array(days).max(10),
+    extract: text.optional(),
+  }),
+} satisfies Record<keyof EvaluationResults, z.ZodType>
+
+export type EvaluationResults = {
+  'evaluation.get': RunEvaluation
+  /** False if the researcher backs out. */
+  'report.export': boolean
+}

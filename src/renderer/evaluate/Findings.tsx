@@ -1,0 +1,63 @@
+// An evaluation, from its verdict down to what it rests on.
+import type { ReactElement } from 'react'
+import { percentWithInterval } from '../../shared/evaluation-rows.ts'
+import * as words from '../../shared/evaluation-words.ts'
+import type { RunEvaluation } from '../../shared/evaluation.ts'
+import { grouped, percent, span } from '../../shared/words.ts'
+import { Notice, Warnings } from '../components/Notice.tsx'
+import { Card, Figures } from '../components/layout.tsx'
+import { Results } from './Results.tsx'
+
+function figuresOf({ patients, outcomes, deaths, deathRole, external, performance }: RunEvaluation): Record<string, string> {
+  const died = {
+    competing: { 'Died first': grouped(deaths) },
+    inHospital: { 'Died first, in hospital': grouped(deaths) },
+    notCaptured: { Deaths: 'Not captured' },
+    outcome: {},
+  }
+  return {
+    [external ? 'External patients' : 'Test patients']: grouped(patients),
+    Outcomes: grouped(outcomes),
+    ...died[deathRole],
+    ...(performance?.observedRisk && { 'Observed risk (95% CI)': percentWithInterval(performance.observedRisk) }),
+    ...(external && { 'Codes never seen': percent(external.unseen.distinct) }),
+  }
+}
+
+export function Findings({ evaluation }: { evaluation: RunEvaluation }): ReactElement {
+  const { performance, external, horizon } = evaluation
+  const sampleSize = words.sampleSizeNote(evaluation, !external)
+  const isPrecise = evaluation.outcomes >= evaluation.needed.validate.outcomes
+  const notes = [
+    ...(isPrecise ? [sampleSize] : []),
+    words.recalibrationNote(evaluation),
+    words.DEATH_NOTES[evaluation.deathRole],
+    words.baselineNotes(evaluation.baselines).join(' '),
+  ]
+  return (
+    <>
+      <Card title={`Within ${span(horizon)}, ${external ? `on ${evaluation.extract}` : 'on patients that the model never saw'}`}>
+        <Figures figures={figuresOf(evaluation)} />
+        {performance?.models.slice(1).map((baseline) => (
+          <Notice key={baseline.name} tone={words.beats(baseline) ? 'info' : 'warning'}>
+            {words.verdictOn(baseline)}
+          </Notice>
+        ))}
+        {!performance && <Warnings warnings={[words.TOO_FEW, sampleSize]} />}
+        {performance && !performance.observedRisk && <Warnings warnings={[words.NOT_FOLLOWED]} />}
+        {external && <Notice tone={external.sharedIds > 0 ? 'warning' : 'info'}>{words.externalNotes(evaluation).join('\n')}</Notice>}
+        <p className="muted">
+          {performance && !isPrecise && `${sampleSize} `}
+          {words.scoringsNote(evaluation)}
+        </p>
+      </Card>
+      {performance && <Results performance={performance} hasColumns={evaluation.hasColumns} />}
+      <Card title="What this rests on">
+        {notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
+        <Warnings warnings={evaluation.warnings} />
+      </Card>
+    </>
+  )
+}

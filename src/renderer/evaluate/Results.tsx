@@ -1,0 +1,76 @@
+// The measures, the three figures and the subgroups.
+import { type ReactElement, useState } from 'react'
+import type { Performance } from '../../core/survival/assessment.ts'
+import { calibrationFigure, decisionFigure, incidenceFigure } from '../../shared/evaluation-figures.ts'
+import { MEASURES, differenceRows, measureRows, subgroupRows } from '../../shared/evaluation-rows.ts'
+import { Drawing, ExportableTable } from '../charts/Drawing.tsx'
+import { Choice, Select } from '../components/fields.tsx'
+import { Card, Table } from '../components/layout.tsx'
+import { FigureChart } from './FigureChart.tsx'
+
+type Props = { performance: Performance }
+
+const byPlace = (items: { title: string }[]): Record<string, string> => Object.fromEntries(items.map(({ title }, place) => [place, title]))
+
+function Measures({ performance }: Props): ReactElement {
+  const [[head, ...lines], [pairedHead, ...paired]] = [measureRows(performance), differenceRows(performance)]
+  const rows = Object.values(MEASURES).map(({ title, meaning }, row) => {
+    const heading = (
+      <>
+        {title} <p className="muted">{meaning}</p>
+      </>
+    )
+    return { key: title, cells: [heading, ...lines[row].slice(1)] }
+  })
+  return (
+    <Card title="Performance" note="Every measure allows for censoring.">
+      <Drawing title="The model and its baselines" rows={() => [head, ...lines]}>
+        <Table head={head} rows={rows} />
+      </Drawing>
+      {pairedHead && (
+        <ExportableTable title="Paired differences" note="On the same patients. An interval that spans 0 shows no difference." head={pairedHead} cells={paired} />
+      )}
+    </Card>
+  )
+}
+
+function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColumns: boolean }): ReactElement {
+  const [chosen, choose] = useState<string>()
+  const place = Math.max(0, subgroups.findIndex(({ title }) => title === chosen))
+  const { title, groups } = subgroups[place]
+  const [head, ...cells] = subgroupRows(title, groups)
+  const missing = hasColumns ? '' : ' Import the extract again, and train on it, to group by its other columns.'
+  return (
+    <Card
+      title="Subgroups"
+      note={`The transformer, with 95% confidence intervals. Among many groups, some will differ by chance.${missing}`}
+      actions={<Select label="Group by" value={String(place)} options={byPlace(subgroups)} onChange={(at) => choose(subgroups[Number(at)].title)} />}
+    >
+      <ExportableTable title={`By ${place < 2 ? title.toLowerCase() : title}`} head={head} cells={cells} />
+    </Card>
+  )
+}
+
+export function Results({ performance, hasColumns }: Props & { hasColumns: boolean }): ReactElement {
+  const { models, observedRisk } = performance
+  const [chosen, choose] = useState('0')
+  const model = Math.min(Number(chosen), models.length - 1)
+  return (
+    <>
+      <Measures performance={performance} />
+      <Card title="Do the risks come true, and would acting on them help?">
+        {observedRisk && (
+          <div className="pair">
+            <div className="stack">
+              <FigureChart figure={calibrationFigure(performance, model)} />
+              {models.length > 1 && <Choice label="Calibration of" value={String(model)} options={byPlace(models)} onChange={choose} />}
+            </div>
+            <FigureChart figure={decisionFigure(performance)} />
+          </div>
+        )}
+        <FigureChart figure={incidenceFigure(performance)} />
+      </Card>
+      <Subgroups performance={performance} hasColumns={hasColumns} />
+    </>
+  )
+}

@@ -1,0 +1,32 @@
+// What a report needs from patients' records.
+import { baselineTable } from '../../core/cohort/baseline-table.ts'
+import type { Member } from '../../core/cohort/cohort.ts'
+import { readModelCard } from '../../core/model-files.ts'
+import type { Counted } from '../../core/report/counts.ts'
+import type { CohortEvidence, ReportInput } from '../../core/report/input.ts'
+import { countStatus } from '../../core/survival/follow-up.ts'
+import { type Assessed, type AssessmentJob, assessPatients, externalPatients, groupingsIn, storedPatients } from './assessment.ts'
+import { openExtract } from './open-extract.ts'
+
+type ReportJob = AssessmentJob & { fewest: number; earlier: number[] }
+
+export function gatherEvidence({ fewest, earlier, ...job }: ReportJob): Omit<CohortEvidence, 'attrition'> & { assessed: Assessed } {
+  const extract = job.other?.extract ?? job.extract
+  const patients = job.other ? { tested: externalPatients(job), others: [] } : storedPatients(job, true)
+  const { tested, others } = patients
+  const untested = groupingsIn(extract, others).map(({ values }) => {
+    const groups = [...Map.groupBy(others, (_, row) => values[row])]
+    return new Map<string, Counted>(groups.map(([value, own]) => [value, { patients: own.length, outcomes: countStatus(own, 1) }]))
+  })
+  return {
+    assessed: assessPatients(job, patients, fewest),
+    table: extract.state === 'deleted' ? null : baselineTable([...tested, ...others] as Member[], openExtract(extract).codes, extract.summary.groups),
+    untested,
+    earlier: earlier.map((horizon) => assessPatients({ ...job, horizon }, patients, fewest)),
+  }
+}
+
+export function modelFacts(path: string): ReportInput['model'] {
+  const { vocabulary, ...card } = readModelCard(path)
+  return { ...card, codes: vocabulary.codes.length }
+}
