@@ -2,6 +2,7 @@
 import { type Assessment, assess } from '../core/survival/assessment.ts'
 import { readPredictionTable } from '../core/survival/prediction-table.ts'
 import { score } from '../core/survival/score.ts'
+import { writeWholeFile } from '../service/whole-file.ts'
 import { Refusal } from '../shared/errors.ts'
 import {
   calibrationRows,
@@ -12,6 +13,7 @@ import {
 } from '../shared/evaluation-rows.ts'
 import { benefitRows, riskGroupRows } from '../shared/evaluation-figures.ts'
 import * as words from '../shared/evaluation-words.ts'
+import { SMALL_COUNT } from '../shared/evaluation.ts'
 import { counted, span } from '../shared/words.ts'
 import type { AddCommand, Context } from './context.ts'
 import { columns, print, warn } from './output.ts'
@@ -78,6 +80,18 @@ async function evaluateCommand({ service, json }: Context, run: string, options:
   ])
 }
 
+type ReportOptions = { out: string; extract?: string; horizons?: string; minCount: string }
+
+async function reportCommand({ service, json }: Context, run: string, options: ReportOptions): Promise<void> {
+  const { out, extract } = options
+  if (/\.pdf$/i.test(out)) throw new Refusal(`${out}: this command writes HTML. Name an .html file, or save a PDF from the window's Evaluate step.`)
+  const fewest = wholeNumber('--min-count', options.minCount, 'a whole number')
+  const horizons = options.horizons === undefined ? [] : daysIn('--horizons', options.horizons)
+  await writeWholeFile(out, await service.evaluations.report(run, { fewest, extract, horizons }))
+  service.trail.exported(`report of ${run}`, out)
+  print(json, { run, out, minCount: fewest }, [`Wrote the report of ${run} to ${out}.`])
+}
+
 export function addEvaluationCommands(command: AddCommand): void {
   command('score <file>', "evaluate any model's predictions, from a CSV of patient_id,time,status,risk", scoreCommand)
     .requiredOption('--horizon <days>', 'the day by which the risks apply')
@@ -90,4 +104,9 @@ export function addEvaluationCommands(command: AddCommand): void {
   command('evaluate <run>', "print a run's full evaluation, beside its baselines", evaluateCommand)
     .option('--horizon <days>', "any day up to the study's horizon (default: that)")
     .option('--extract <name>', 'validate on another extract, instead of the test patients')
+  command('report <run>', "write a run's report as one self-contained HTML file", reportCommand)
+    .requiredOption('--out <file>', 'the file to write')
+    .option('--extract <name>', 'add an external validation on this extract')
+    .option('--horizons <days>', 'add the main measures at shorter horizons, with commas between')
+    .option('--min-count <patients>', 'hide counts below this; 1 hides nothing', String(SMALL_COUNT))
 }

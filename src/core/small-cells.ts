@@ -2,7 +2,6 @@
 // A count is small when it is above zero and below `fewest`.
 import { indices, sum } from './arrays.ts'
 
-/** @public */
 export const isSmall = (count: number, fewest: number): boolean => count > 0 && count < fewest
 
 /**
@@ -38,7 +37,6 @@ export type RowView = 'whole' | 'totalOnly' | 'pooled'
  * shown. Pooled rows are shown only as one sum. The rows that are not whole add up to no small count in any column, so
  * subtracting from a margin gives nothing small. A row to `spare` is the last to be hidden for another's sake.
  */
-/** @public */
 export function rowViews(rows: number[][], fewest: number, spare: (row: number) => boolean = () => false): RowView[] {
   const totals = rows.map((cells) => [sum(cells)])
   const pooled = covered(

@@ -1,8 +1,12 @@
-// A finished run's evidence: its evaluation at any horizon, on its test patients or on another extract.
+// A finished run's evidence: its evaluation at any horizon, on its test patients or on another extract, and its report.
+import manifest from '../../package.json' with { type: 'json' }
+import type { Evidence } from '../core/report/input.ts'
+import { buildReport } from '../core/report/report.ts'
 import { Refusal } from '../shared/errors.ts'
-import type { RunEvaluation } from '../shared/evaluation.ts'
+import { type RunEvaluation, SMALL_COUNT } from '../shared/evaluation.ts'
 import type { Run } from '../shared/run.ts'
 import { addExternalScoring, countScorings } from '../store/scorings.ts'
+import { Audits } from './audits.ts'
 import { type Applied, applyRun } from './external.ts'
 import type { Parts } from './parts.ts'
 import type { Assessed, AssessmentJob } from './reader/assessment.ts'
@@ -10,14 +14,23 @@ import { intervalsOf } from './tables.ts'
 import type { ExtractSource } from './workspace.ts'
 
 /** By default the study's horizon, and the run's own test patients. */
-export type EvaluationChoice = { horizon?: number; extract?: string }
+type EvaluationChoice = { horizon?: number; extract?: string }
+
+/** `extract` adds an external validation, and `horizons` the main measures at those days. */
+type ReportOptions = { fewest?: number; extract?: string; horizons?: number[] }
 
 /** What a reader needs, and what makes its answer a whole evaluation. */
-export type Prepared = { job: AssessmentJob; finish: (assessed: Assessed) => RunEvaluation }
+type Prepared = { job: AssessmentJob; applied?: Applied; finish: (assessed: Assessed) => RunEvaluation }
 
 function deathRoleOf({ study }: Run, { summary }: ExtractSource): RunEvaluation['deathRole'] {
   if (study.cohort!.outcome === 'death') return 'outcome'
   return ({ none: 'notCaptured', inHospital: 'inHospital', anywhere: 'competing' } as const)[summary.deathsCaptured]
+}
+
+function checkedHorizon(run: Run, days?: number): number {
+  const longest = intervalsOf(run).at(-1)!
+  if (days === undefined || days <= longest) return days ?? longest
+  throw new Refusal(`${run.id} predicts no further than day ${longest}. Choose a horizon from 1 to ${longest} days.`)
 }
 
 export class Evaluations {
@@ -34,14 +47,36 @@ export class Evaluations {
     return finish(await this.parts.reader('scans').call('assessRun', job))
   }
 
+  /** As HTML. */
+  async report(id: string, options: ReportOptions = {}): Promise<string> {
+    const { workspace, runs, reader } = this.parts
+    const [run, { fewest = SMALL_COUNT, extract, horizons = [] }] = [runs.get(id), options]
+    if (run.state !== 'done')
+      throw new Refusal(`${id} is ${run.state}, so it has no report yet. Let it finish, or carry on with \`run --resume ${id}\`.`)
+    const own = workspace.extractWithId(run.extractId)
+    const predicts = run.study.cohort !== undefined || extract !== undefined || horizons.length > 0
+    const earlier = horizons.filter((days) => checkedHorizon(run, days) < checkedHorizon(run))
+    const isExternal = extract !== undefined && workspace.extractNamed(extract).id !== own.id
+    const external = isExternal ? await this.evidence(run, { extract, fewest, earlier }) : undefined
+    const [test, model, audit] = await Promise.all([
+      predicts ? this.evidence(run, { fewest, earlier }) : undefined,
+      reader('lookups').call('modelFacts', workspace.runFiles(id)[run.study.cohort ? 'model' : 'encoder']),
+      new Audits(this.parts).audit(id).catch((error) => (error instanceof Refusal ? error.message : Promise.reject(error))),
+    ])
+    const date = new Date().toISOString().slice(0, 10)
+    return buildReport({ run, extract: own, model, test, external, audit, fewest, version: manifest.version, date })
+  }
+
+  private async evidence(run: Run, { extract, ...options }: { extract?: string; fewest: number; earlier: number[] }): Promise<Evidence> {
+    const { job, applied, finish } = await this.prepare(run, { extract })
+    const { assessed, ...cohort } = await this.parts.reader('scans').call('gatherEvidence', { ...job, ...options })
+    const [{ attrition }, { summary }] = [applied ?? run.plan.cohort!, job.other?.extract ?? job.extract]
+    return { ...cohort, attrition, summary, evaluation: finish(assessed) }
+  }
+
   private async prepare(run: Run, choice: EvaluationChoice): Promise<Prepared> {
     const { workspace } = this.parts
-    const longest = intervalsOf(run).at(-1)!
-    const { horizon = longest } = choice
-    if (horizon > longest)
-      throw new Refusal(
-        `${run.id} predicts no further than day ${longest}. Choose a horizon from 1 to ${longest} days.`,
-      )
+    const horizon = checkedHorizon(run, choice.horizon)
     const own = workspace.extractWithId(run.extractId)
     const extract = choice.extract === undefined ? own : workspace.extractNamed(choice.extract)
     const applied = extract.id === own.id ? undefined : await this.applied(run, own, extract)
@@ -54,6 +89,7 @@ export class Evaluations {
         horizon,
         other: applied && { extract, rates: applied.rates },
       },
+      applied,
       finish(assessed) {
         if (applied) addExternalScoring(workspace.catalogue, run.id, { study, extract })
         return {

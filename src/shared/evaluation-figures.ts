@@ -2,6 +2,7 @@
 import type { Performance } from '../core/survival/assessment.ts'
 import type { Estimate } from '../core/survival/estimate.ts'
 import type { RiskGroup } from '../core/survival/risk-groups.ts'
+import { signed } from './audit.ts'
 import { percentWithInterval, withInterval } from './evaluation-rows.ts'
 import { grouped, percent, span } from './words.ts'
 
@@ -28,7 +29,6 @@ export type Figure = {
 }
 
 /** Up to seven round values, from at or below `low` to at or above `high`. */
-/** @public */
 export function ticksOver(low: number, high: number): number[] {
   const width = high - low || 1
   const power = 10 ** Math.floor(Math.log10(width / 6))
@@ -38,7 +38,6 @@ export function ticksOver(low: number, high: number): number[] {
   return Array.from({ length: count + 1 }, (_, tick) => Number(((first + tick) * step).toPrecision(12)))
 }
 
-/** @public */
 export function tickText({ unit, ticks }: FigureAxis, value: number): string {
   if (unit === 'share') return `${Number((100 * value).toFixed(2))}%`
   if (unit === 'number') return String(value).replace('-', '−')
@@ -52,7 +51,6 @@ const banded = (x: number, { value, low, high }: Estimate): FigurePoint => ({ x,
 const highest = (lines: FigureLine[]): number =>
   Math.max(0, ...lines.flatMap(({ points }) => points.map(({ y, high = y }) => high)))
 
-/** @public */
 export function calibrationFigure({ models }: Performance, model = 0): Figure {
   const { title, calibration } = models[model]
   const points = calibration.flatMap(({ predicted, observed }) => (observed ? [banded(predicted, observed)] : []))
@@ -68,7 +66,6 @@ export function calibrationFigure({ models }: Performance, model = 0): Figure {
   }
 }
 
-/** @public */
 export function decisionFigure({ models, treatAll }: Performance, dots = false): Figure {
   const lines: FigureLine[] = models.map(({ title, netBenefit }, tone) => ({
     name: title,
@@ -91,7 +88,6 @@ export function decisionFigure({ models, treatAll }: Performance, dots = false):
 
 const groupTitle = ({ from, to }: RiskGroup): string => `${Math.round(100 * from)}–${Math.round(100 * to)}%`
 
-/** @public */
 export function incidenceFigure({ riskGroups, ticks }: Performance, isSparse = false): Figure {
   const groups = riskGroups.toReversed()
   const lines = groups.map((group, tone) => ({
@@ -105,7 +101,7 @@ export function incidenceFigure({ riskGroups, ticks }: Performance, isSparse = f
     title: 'Observed incidence by risk group',
     note: 'Groups are centiles of predicted risk. Bands are 95% confidence intervals. Beneath are the patients still at risk.',
     lines,
-    x: { title: `${isInYears(ticks) ? 'Years' : 'Days'} since the index day`, ticks, unit: 'days' },
+    x: { title: `${isInYears(ticks) ? 'Years' : 'Days'} after the index day`, ticks, unit: 'days' },
     y: { title: 'Cumulative incidence', ticks: ticksOver(0, highest(lines)), unit: 'share' },
     counts: groups.map((group) => ({
       name: groupTitle(group),
@@ -120,7 +116,7 @@ export const benefitRows = ({ models, treatAll }: Performance): string[][] => [
   ['Net benefit at', ...models.map(({ title }) => title), 'Act on everyone'],
   ...treatAll.flatMap(({ threshold, value }, place) =>
     place > 0 && place % EVERY_FIFTH === 0
-      ? [[percent(threshold), ...models.map(({ netBenefit }) => withInterval(netBenefit[place])), value.toFixed(3)]]
+      ? [[percent(threshold), ...models.map(({ netBenefit }) => withInterval(netBenefit[place])), signed(value)]]
       : [],
   ),
 ]

@@ -5,7 +5,6 @@ import type { Differences, Measures } from '../core/survival/measures.ts'
 import { signed } from './audit.ts'
 import { grouped, percent } from './words.ts'
 
-/** @public */
 export const MEASURES: Record<keyof Measures, { title: string; meaning: string; digits: number }> = {
   harrellC: { title: "Harrell's C", meaning: 'How well patients are ranked; 0.5 is chance', digits: 3 },
   unoC: { title: "Uno's C", meaning: 'The same, weighted for censoring', digits: 3 },
@@ -26,7 +25,6 @@ export function withInterval(estimate: Estimate | null, digits = 3): string {
 export const percentWithInterval = (estimate: Estimate | null): string =>
   estimate ? `${percent(estimate.value)} (${percent(estimate.low)} to ${percent(estimate.high)})` : '–'
 
-/** @public */
 export const measureCell = (measures: Measures, name: keyof Measures): string =>
   withInterval(measures[name], MEASURES[name].digits)
 
@@ -47,8 +45,7 @@ export function differenceRows({ models: [first, ...baselines] }: Performance): 
   ]
 }
 
-/** @public */
-export const BRIEF_MEASURES = ['harrellC', 'auc', 'brier', 'observedOverExpected', 'calibrationSlope'] as const
+const BRIEF_MEASURES = ['harrellC', 'auc', 'brier', 'observedOverExpected', 'calibrationSlope'] as const
 
 export const subgroupRows = (
   title: string,

@@ -11,7 +11,6 @@ type Compared = { title: string; differences?: Differences }
 export const BASELINE_TITLES = { cox: 'Cox on codes', clinical: 'Clinical baseline' }
 
 /** Better means that the paired interval of Harrell's C lies above zero. */
-/** @public */
 export const beats = ({ differences }: Compared): boolean => (differences?.harrellC?.low ?? 0) > 0
 
 export function verdictOn(baseline: Compared): string {
@@ -32,8 +31,8 @@ const amount = ({ outcomes, patients }: Needed): string =>
   `${counted(outcomes, 'outcome')}${patients === null ? '' : ` (${counted(patients, 'patient')})`}`
 
 export function sampleSizeNote({ needed, outcomes }: Pick<Assessment, 'needed' | 'outcomes'>, trains: boolean): string {
-  const toValidate = `By Riley's criteria, a precise evaluation takes at least ${amount(needed.validate)}`
-  const verdict = outcomes >= needed.validate.outcomes ? ', which this one has.' : ', which is more than this one has.'
+  const toValidate = `By Riley's criteria, measuring concordance and overall calibration precisely takes at least ${amount(needed.validate)}`
+  const verdict = outcomes >= needed.validate.outcomes ? ', which these patients have.' : ', which is more than these patients have.'
   const toDevelop = ` Fitting even a regression of 20 parameters takes at least ${amount(needed.develop)} in training.`
   return `${toValidate}${verdict}${trains ? toDevelop : ''}`
 }

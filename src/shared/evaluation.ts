@@ -53,5 +53,4 @@ export type RunEvaluation = Assessment & {
 }
 
 /** Counts of patients below this are hidden in a report, unless the researcher says otherwise. */
-/** @public */
 export const SMALL_COUNT = 11

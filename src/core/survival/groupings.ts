@@ -8,12 +8,14 @@ export type Described = { sex: Sex; age: number | null; groups?: Groups }
 
 const UNKNOWN = 'Not recorded'
 const SEXES = { F: 'Female', M: 'Male', '': UNKNOWN }
+/** As in Table 1: between two different sets of bands lie slivers that a report could not hide. */
 const AGES: [from: number, title: string][] = [
   [-Infinity, 'Under 18'],
-  [18, '18–44'],
-  [45, '45–64'],
-  [65, '65–79'],
-  [80, '80 or over'],
+  [18, '18 to 44'],
+  [45, '45 to 64'],
+  [65, '65 to 74'],
+  [75, '75 to 84'],
+  [85, '85 or more'],
 ]
 /** It is kept to date MIMIC-IV's records, and is a random number for each patient. */
 const NO_GROUP = 'anchor_year'

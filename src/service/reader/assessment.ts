@@ -32,7 +32,6 @@ type Seen = Evaluated & { record: PatientRecord }
 export type Assessed = Omit<RunEvaluation, 'run' | 'extract' | 'external' | 'deathRole' | 'scorings' | 'warnings'>
 
 /** The run's cohort, as it was stored. Only test patients come with their records, unless `everyRecord` is set. */
-/** @public */
 export function storedPatients(
   { files, extract }: AssessmentJob,
   everyRecord = false,
@@ -47,7 +46,6 @@ export function storedPatients(
   return { tested, others }
 }
 
-/** @public */
 export function externalPatients({ study, other }: AssessmentJob): Evaluated[] {
   const { members } = new Population({ study, extract: other!.extract }).cohort!
   const cells = other!.rates.length / members.length
@@ -68,7 +66,6 @@ export function externalPatients({ study, other }: AssessmentJob): Evaluated[] {
   })
 }
 
-/** @public */
 export const groupingsIn = ({ state, summary }: ExtractSource, patients: Evaluated[]): Grouping[] =>
   groupingsOf(patients, state === 'deleted' ? [] : (summary.groups ?? []))
 
@@ -92,7 +89,6 @@ function withBaselines(
   return { models, facts: { ...facts, codes: baselines.codes.length, penalty: baselines.cox[0].penalty } }
 }
 
-/** @public */
 export function assessPatients(
   job: AssessmentJob,
   { tested, others }: Record<'tested' | 'others', Evaluated[]>,

@@ -1,4 +1,5 @@
 // The inputs for applying a run to another extract.
+import type { CohortCounts } from '../../core/cohort/cohort.ts'
 import { readModelCard, writeSequences } from '../../core/model-files.ts'
 import type { FlatSequence } from '../../core/sequence/flatten.ts'
 import { Refusal } from '../../shared/errors.ts'
@@ -12,7 +13,7 @@ import { NOT_A_MEMBER } from './predictions.ts'
 type ExternalJob = StudyOnExtract & { model: string; predictions: string; sequences: string; patient?: string }
 
 /** `ids` has one for each row. `sharedIds` counts those that the run's training or validation patients also have. */
-export type ExternalCohort = { ids: string[]; unseen: Unseen; sharedIds: number; warnings: string[] }
+export type ExternalCohort = { ids: string[]; attrition: CohortCounts['attrition']; unseen: Unseen; sharedIds: number; warnings: string[] }
 
 function unseenIn(sequences: Iterable<FlatSequence>, vocabulary: string[]): Unseen {
   const counts = new Map<string, number>()
@@ -41,6 +42,7 @@ export function prepareExternal({ model, predictions, sequences, patient, ...req
   using stored = new PredictionFile(predictions)
   return {
     ids,
+    attrition: population.cohort!.counts.attrition,
     unseen: unseenIn(population.flattened(subjects), vocabulary.codes),
     sharedIds: ids.filter((id) => (stored.get(id)?.split ?? 'test') !== 'test').length,
     warnings: cohortWarnings(population.cohort!, request.study.cohort!, request.extract.summary),

@@ -114,8 +114,8 @@ test('an assessment compares models in words, and scores no group with few outco
       ['Not recorded', 12, false],
     ],
     [
-      ['18–44', 1000, true],
-      ['45–64', 1000, true],
+      ['18 to 44', 1000, true],
+      ['45 to 64', 1000, true],
     ],
     [
       ['S0', 1000, true],

@@ -1,5 +1,6 @@
 import { assessRun } from '../assessment.ts'
 import { evaluateRun } from '../evaluation.ts'
 import { prepareExternal } from '../external.ts'
+import { gatherEvidence, modelFacts } from '../report.ts'
 
-export const evaluationReads = { assessRun, evaluateRun, prepareExternal }
+export const evaluationReads = { assessRun, evaluateRun, gatherEvidence, modelFacts, prepareExternal }
