@@ -84,7 +84,10 @@ type ReportOptions = { out: string; extract?: string; horizons?: string; minCoun
 
 async function reportCommand({ service, json }: Context, run: string, options: ReportOptions): Promise<void> {
   const { out, extract } = options
-  if (/\.pdf$/i.test(out)) throw new Refusal(`${out}: this command writes HTML. Name an .html file, or save a PDF from the window's Evaluate step.`)
+  if (/\.pdf$/i.test(out))
+    throw new Refusal(
+      `${out}: this command writes HTML. Name an .html file, or save a PDF from the window's Evaluate step.`,
+    )
   const fewest = wholeNumber('--min-count', options.minCount, 'a whole number')
   const horizons = options.horizons === undefined ? [] : daysIn('--horizons', options.horizons)
   await writeWholeFile(out, await service.evaluations.report(run, { fewest, extract, horizons }))

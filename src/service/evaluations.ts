@@ -52,7 +52,9 @@ export class Evaluations {
     const { workspace, runs, reader } = this.parts
     const [run, { fewest = SMALL_COUNT, extract, horizons = [] }] = [runs.get(id), options]
     if (run.state !== 'done')
-      throw new Refusal(`${id} is ${run.state}, so it has no report yet. Let it finish, or carry on with \`run --resume ${id}\`.`)
+      throw new Refusal(
+        `${id} is ${run.state}, so it has no report yet. Let it finish, or carry on with \`run --resume ${id}\`.`,
+      )
     const own = workspace.extractWithId(run.extractId)
     const predicts = run.study.cohort !== undefined || extract !== undefined || horizons.length > 0
     const earlier = horizons.filter((days) => checkedHorizon(run, days) < checkedHorizon(run))
@@ -61,13 +63,18 @@ export class Evaluations {
     const [test, model, audit] = await Promise.all([
       predicts ? this.evidence(run, { fewest, earlier }) : undefined,
       reader('lookups').call('modelFacts', workspace.runFiles(id)[run.study.cohort ? 'model' : 'encoder']),
-      new Audits(this.parts).audit(id).catch((error) => (error instanceof Refusal ? error.message : Promise.reject(error))),
+      new Audits(this.parts)
+        .audit(id)
+        .catch((error) => (error instanceof Refusal ? error.message : Promise.reject(error))),
     ])
     const date = new Date().toISOString().slice(0, 10)
     return buildReport({ run, extract: own, model, test, external, audit, fewest, version: manifest.version, date })
   }
 
-  private async evidence(run: Run, { extract, ...options }: { extract?: string; fewest: number; earlier: number[] }): Promise<Evidence> {
+  private async evidence(
+    run: Run,
+    { extract, ...options }: { extract?: string; fewest: number; earlier: number[] },
+  ): Promise<Evidence> {
     const { job, applied, finish } = await this.prepare(run, { extract })
     const { assessed, ...cohort } = await this.parts.reader('scans').call('gatherEvidence', { ...job, ...options })
     const [{ attrition }, { summary }] = [applied ?? run.plan.cohort!, job.other?.extract ?? job.extract]

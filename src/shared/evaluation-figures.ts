@@ -4,7 +4,8 @@ import type { Estimate } from '../core/survival/estimate.ts'
 import type { RiskGroup } from '../core/survival/risk-groups.ts'
 import { signed } from './audit.ts'
 import { percentWithInterval, withInterval } from './evaluation-rows.ts'
-import { grouped, percent, span } from './words.ts'
+import { isInYears } from './ticks.ts'
+import { grouped, percent } from './words.ts'
 
 export type FigurePoint = { x: number; y: number; low?: number; high?: number }
 /** `tone` numbers the colours and dashes; a line without one is there to compare with. */
@@ -41,10 +42,8 @@ export function ticksOver(low: number, high: number): number[] {
 export function tickText({ unit, ticks }: FigureAxis, value: number): string {
   if (unit === 'share') return `${Number((100 * value).toFixed(2))}%`
   if (unit === 'number') return String(value).replace('-', '−')
-  return String(isInYears(ticks) ? Math.round(value / 365) : value)
+  return String(isInYears(ticks.at(-1)!) ? Number((value / 365).toFixed(1)) : value)
 }
-
-const isInYears = (days: number[]): boolean => days.slice(1).every((day) => span(day).includes('year'))
 
 const banded = (x: number, { value, low, high }: Estimate): FigurePoint => ({ x, y: value, low, high })
 
@@ -101,7 +100,7 @@ export function incidenceFigure({ riskGroups, ticks }: Performance, isSparse = f
     title: 'Observed incidence by risk group',
     note: 'Groups are centiles of predicted risk. Bands are 95% confidence intervals. Beneath are the patients still at risk.',
     lines,
-    x: { title: `${isInYears(ticks) ? 'Years' : 'Days'} after the index day`, ticks, unit: 'days' },
+    x: { title: `${isInYears(ticks.at(-1)!) ? 'Years' : 'Days'} after the index day`, ticks, unit: 'days' },
     y: { title: 'Cumulative incidence', ticks: ticksOver(0, highest(lines)), unit: 'share' },
     counts: groups.map((group) => ({
       name: groupTitle(group),

@@ -32,7 +32,8 @@ const amount = ({ outcomes, patients }: Needed): string =>
 
 export function sampleSizeNote({ needed, outcomes }: Pick<Assessment, 'needed' | 'outcomes'>, trains: boolean): string {
   const toValidate = `By Riley's criteria, measuring concordance and overall calibration precisely takes at least ${amount(needed.validate)}`
-  const verdict = outcomes >= needed.validate.outcomes ? ', which these patients have.' : ', which is more than these patients have.'
+  const verdict =
+    outcomes >= needed.validate.outcomes ? ', which these patients have.' : ', which is more than these patients have.'
   const toDevelop = ` Fitting even a regression of 20 parameters takes at least ${amount(needed.develop)} in training.`
   return `${toValidate}${verdict}${trains ? toDevelop : ''}`
 }

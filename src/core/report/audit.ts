@@ -11,9 +11,16 @@ function densityFigure<Name extends string>(
   names: [Name, string][],
   { marks = [], ...text }: Pick<Figure, 'title' | 'note'> & { axis: string; marks?: number[] },
 ): Figure {
-  const lines: FigureLine[] = names.map(([key, name], tone) => ({ name, tone, points: x.map((at, bin) => ({ x: at, y: y[key][bin] })) }))
+  const lines: FigureLine[] = names.map(([key, name], tone) => ({
+    name,
+    tone,
+    points: x.map((at, bin) => ({ x: at, y: y[key][bin] })),
+  }))
   const up = ticksOver(0, Math.max(...names.flatMap(([key]) => y[key])))
-  const upright = marks.map((at, place) => ({ name: `Rand–Rand ${place === 0 ? '−' : '+'} 2 sd`, points: [0, up.at(-1)!].map((level) => ({ x: at, y: level })) }))
+  const upright = marks.map((at, place) => ({
+    name: `Rand–Rand ${place === 0 ? '−' : '+'} 2 sd`,
+    points: [0, up.at(-1)!].map((level) => ({ x: at, y: level })),
+  }))
   return {
     ...text,
     lines: [...lines, ...upright],
@@ -28,18 +35,29 @@ export function auditSection(audit: Audit | string): Section {
   const { verdict, groups, cosine, densities, predictions, notes } = audit
   const { mean, sd } = cosine['rand-rand']
   const figures = [
-    densityFigure(densities, PAIRS.map((pair) => [pair, pairTitle(pair)]), {
-      title: 'Similarity of code vectors',
-      note: "Upright lines mark Rand–Rand's mean ± 2 sd.",
-      axis: 'Cosine similarity',
-      marks: [mean - 2 * sd, mean + 2 * sd],
-    }),
+    densityFigure(
+      densities,
+      PAIRS.map((pair) => [pair, pairTitle(pair)]),
+      {
+        title: 'Similarity of code vectors',
+        note: "Upright lines mark Rand–Rand's mean ± 2 sd.",
+        axis: 'Cosine similarity',
+        marks: [mean - 2 * sd, mean + 2 * sd],
+      },
+    ),
     predictions &&
-      densityFigure(predictions.densities, [['true', 'True code'], ['predicted', "Model's guess"]], {
-        title: 'Frequency of masked codes',
-        note: rows.predictionSentence(audit)!,
-        axis: 'log10 of the share of training patients',
-      }),
+      densityFigure(
+        predictions.densities,
+        [
+          ['true', 'True code'],
+          ['predicted', "Model's guess"],
+        ],
+        {
+          title: 'Frequency of masked codes',
+          note: rows.predictionSentence(audit)!,
+          axis: 'log10 of the share of training patients',
+        },
+      ),
   ]
   const compared = `The analysis follows Yu et al., "Frequency Bias in MLM-trained BERT Embeddings for Medical Codes". It compares ${counted(groups.comm.length, 'common code')} (Comm), ${grouped(groups.rare.length)} rare ones (Rare) and ${grouped(groups.rand.length)} drawn by frequency (Rand).`
   return {

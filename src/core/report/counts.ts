@@ -5,17 +5,22 @@ import type { BaselineTable, ByStatus, Characteristic } from '../cohort/baseline
 import { type RowView, isSmall, rowViews, shownSteps } from '../small-cells.ts'
 import type { Subgroup } from '../survival/assessment.ts'
 
-export const HIDDEN = 'hidden'
+const HIDDEN = 'hidden'
 
 export type Counted = { patients: number; outcomes: number }
 
 const cellsOf = ({ patients, outcomes }: Counted): number[] => [outcomes, patients - outcomes]
 
-export const canShow = (counted: Counted, fewest: number): boolean => !cellsOf(counted).some((count) => isSmall(count, fewest))
+export const canShow = (counted: Counted, fewest: number): boolean =>
+  !cellsOf(counted).some((count) => isSmall(count, fewest))
 
 /** The patients that a hidden step removed are counted with the next step that is shown. */
 export function attritionRows(steps: { label: string; patients: number }[], fewest: number): string[][] {
-  const shown = shownSteps(steps.map(({ patients }) => patients), fewest, [steps.length - 1])
+  const shown = shownSteps(
+    steps.map(({ patients }) => patients),
+    fewest,
+    [steps.length - 1],
+  )
   const rows = steps.map(({ label, patients }, step) => {
     if (!shown[step]) return [label, HIDDEN, step === 0 ? '' : HIDDEN]
     const before = shown.slice(0, step).lastIndexOf(true)
@@ -53,7 +58,9 @@ type Column = { title: string; statuses: number[] }
 function columnsFor(patients: ByStatus, fewest: number): Column[] {
   const outcome = { title: 'Outcome', statuses: [1] }
   const choices = [
-    ...(patients[2] > 0 ? [[outcome, { title: 'Died first', statuses: [2] }, { title: 'Neither', statuses: [0] }]] : []),
+    ...(patients[2] > 0
+      ? [[outcome, { title: 'Died first', statuses: [2] }, { title: 'Neither', statuses: [0] }]]
+      : []),
     [outcome, { title: 'No outcome', statuses: [0, 2] }],
   ]
   return choices.find((columns) => !inColumns(patients, columns).some((count) => isSmall(count, fewest))) ?? []
@@ -62,10 +69,18 @@ function columnsFor(patients: ByStatus, fewest: number): Column[] {
 const inColumns = (counts: number[], columns: Column[]): number[] =>
   columns.map(({ statuses }) => sum(statuses.map((status) => counts[status])))
 
-function characteristicRows({ title, exclusive, rows }: Characteristic, patients: ByStatus, columns: Column[], fewest: number): string[][] {
+function characteristicRows(
+  { title, exclusive, rows }: Characteristic,
+  patients: ByStatus,
+  columns: Column[],
+  fewest: number,
+): string[][] {
   const wholes = [sum(patients), ...inColumns(patients, columns)]
   const viewsOf = (table: number[][]): RowView[] =>
-    rowViews(table.map((counts) => (columns.length > 0 ? inColumns(counts, columns) : [sum(counts)])), fewest)
+    rowViews(
+      table.map((counts) => (columns.length > 0 ? inColumns(counts, columns) : [sum(counts)])),
+      fewest,
+    )
   // A yes-or-no row is a table of its own, whose other row anyone can work out.
   const views = exclusive
     ? viewsOf(rows.map(({ counts }) => counts))
@@ -73,13 +88,20 @@ function characteristicRows({ title, exclusive, rows }: Characteristic, patients
   const line = (label: string, counts: number[], view: RowView): string[] => [
     label,
     ...[sum(counts), ...inColumns(counts, columns)].map((count, column) =>
-      column > 0 && view !== 'whole' ? HIDDEN : wholes[column] === 0 ? '–' : `${grouped(count)} (${percent(count / wholes[column])})`,
+      column > 0 && view !== 'whole'
+        ? HIDDEN
+        : wholes[column] === 0
+          ? '–'
+          : `${grouped(count)} (${percent(count / wholes[column])})`,
     ),
   ]
-  const lines = rows.flatMap(({ label, counts }, row) => (views[row] === 'pooled' ? [] : [line(label, counts, views[row])]))
+  const lines = rows.flatMap(({ label, counts }, row) =>
+    views[row] === 'pooled' ? [] : [line(label, counts, views[row])],
+  )
   // That a rare value occurs at all says something about someone, so pooled rows lose their names too.
   const pooled = sum(rows.map(({ counts }, row) => (views[row] === 'pooled' ? sum(counts) : 0)))
-  if (exclusive && pooled > 0) lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 'totalOnly'))
+  if (exclusive && pooled > 0)
+    lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 'totalOnly'))
   return lines.length > 0 ? [[title], ...lines] : []
 }
 
@@ -97,7 +119,11 @@ export function baselineRows({ patients, measures, characteristics }: BaselineTa
     ['Characteristic', 'Everyone', ...columns.map(({ title }) => title)],
     ['Patients', ...[sum(patients), ...inColumns(patients, columns)].map(grouped)],
     ['Median (quartiles)'],
-    ...measures.map(({ title, everyone, byStatus }) => [title, spread(everyone), ...columns.map((column) => ofColumn(column, byStatus))]),
+    ...measures.map(({ title, everyone, byStatus }) => [
+      title,
+      spread(everyone),
+      ...columns.map((column) => ofColumn(column, byStatus)),
+    ]),
     ...characteristics.flatMap((characteristic) => characteristicRows(characteristic, patients, columns, fewest)),
   ]
 }

@@ -10,7 +10,8 @@ import { type Markup, type Section, markup, paragraphs, table } from './html.ts'
 import { type Evidence, type ReportInput, performanceOf, splitsOf } from './input.ts'
 import { drawnFigure } from './svg.ts'
 
-const WITHHELD = 'There are too few outcomes, or too few patients without one, to score the model or to publish a score.'
+const WITHHELD =
+  'There are too few outcomes, or too few patients without one, to score the model or to publish a score.'
 
 /** The number needed follows from the cohort's risk, which must not give away a hidden count. */
 export function sampleSize({ run, fewest }: ReportInput, { evaluation }: Evidence): string {
@@ -27,7 +28,10 @@ export function headline(input: ReportInput, evidence: Evidence): string[] {
   const calibration = performance.observedRisk
     ? `, observed over expected ${rows.measureCell(measures, 'observedOverExpected')} and the calibration slope ${rows.measureCell(measures, 'calibrationSlope')}`
     : ''
-  return [`In ${who}, Harrell's C was ${rows.measureCell(measures, 'harrellC')}${calibration}.`, ...baselines.map(words.verdictOn)]
+  return [
+    `In ${who}, Harrell's C was ${rows.measureCell(measures, 'harrellC')}${calibration}.`,
+    ...baselines.map(words.verdictOn),
+  ]
 }
 
 /** Without the Brier score: beside the IPA it gives the observed risk, and so the outcomes between two horizons. */
@@ -35,7 +39,12 @@ function earlierRows({ earlier }: Evidence, fewest: number): string[][] {
   const names = ['harrellC', 'auc', 'ipa', 'observedOverExpected', 'calibrationSlope'] as const
   const lines = earlier.map((each) => {
     const measures = canShow(each, fewest) && each.performance?.models[0].measures
-    return [span(each.horizon), ...names.map((name, place) => (measures ? rows.measureCell(measures, name) : place === 0 ? 'Too few outcomes' : ''))]
+    return [
+      span(each.horizon),
+      ...names.map((name, place) =>
+        measures ? rows.measureCell(measures, name) : place === 0 ? 'Too few outcomes' : '',
+      ),
+    ]
   })
   return lines.length > 0 ? [['Horizon', ...names.map((name) => rows.MEASURES[name].title)], ...lines] : []
 }
@@ -44,7 +53,8 @@ function subgroupTable({ subgroups }: Performance, { untested }: Evidence, fewes
   const names = ['harrellC', 'observedOverExpected', 'calibrationSlope'] as const
   const lines = subgroups.flatMap(({ title, groups }, place) => {
     const shown = shownSubgroups(groups, untested[place] ?? new Map(), fewest)
-    const note = shown.length === groups.length ? '' : shown.length === 0 ? ' (all groups hidden)' : ' (some groups hidden)'
+    const note =
+      shown.length === groups.length ? '' : shown.length === 0 ? ' (all groups hidden)' : ' (some groups hidden)'
     return [[`${title}${note}`], ...rows.subgroupRows(title, shown, names).slice(1)]
   })
   return table('The transformer in subgroups (95% CI)', [...rows.subgroupRows('Group', [], names), ...lines])
@@ -54,9 +64,14 @@ export function cohortSections(input: ReportInput, { attrition, table: baseline,
   const { run, fewest } = input
   const splits = !evaluation.external && table('Patients in each split', splitRows(splitsOf(run), fewest))
   const lines = baseline ? baselineRows(baseline, fewest) : []
-  const missing = baseline ? 'The cohort is too small to describe.' : "The run's extract has been deleted, so its patients cannot be described."
+  const missing = baseline
+    ? 'The cohort is too small to describe.'
+    : "The run's extract has been deleted, so its patients cannot be described."
   return [
-    { title: 'Attrition', body: markup`${table('From the extract to the cohort', attritionRows(attrition, fewest))}${splits}` },
+    {
+      title: 'Attrition',
+      body: markup`${table('From the extract to the cohort', attritionRows(attrition, fewest))}${splits}`,
+    },
     {
       title: 'Table 1',
       body: markup`${lines.length > 0 ? table('The cohort on the index day, by how follow-up ended', lines) : paragraphs([missing])}${paragraphs([words.DEATH_NOTES[evaluation.deathRole]], 'muted')}`,
@@ -66,7 +81,11 @@ export function cohortSections(input: ReportInput, { attrition, table: baseline,
 
 export function resultSections(input: ReportInput, evidence: Evidence): Section[] {
   const [{ fewest }, { evaluation }, performance] = [input, evidence, performanceOf(input, evidence)]
-  const notes = paragraphs([...words.externalNotes(evaluation), sampleSize(input, evidence), words.scoringsNote(evaluation)])
+  const notes = paragraphs([
+    ...words.externalNotes(evaluation),
+    sampleSize(input, evidence),
+    words.scoringsNote(evaluation),
+  ])
   const described = paragraphs(words.baselineNotes(evaluation.baselines))
   if (!performance) {
     return [
@@ -77,7 +96,8 @@ export function resultSections(input: ReportInput, evidence: Evidence): Section[
 
   const { observedRisk, models } = performance
   const within = `within ${span(evaluation.horizon)}`
-  const coarse = 'Groups are joined, and points left out, wherever a smaller step would give away a count that is hidden.'
+  const coarse =
+    'Groups are joined, and points left out, wherever a smaller step would give away a count that is hidden.'
   const figures = (drawn: Markup[]): Markup => markup`<div class="figures">${drawn}</div>`
   const calibration = observedRisk
     ? markup`${figures([calibrationFigure(performance), decisionFigure(performance, fewest > 1)].map(drawnFigure))}

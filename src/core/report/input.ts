@@ -39,14 +39,23 @@ export type ReportInput = {
 
 /** With the test patients last. */
 export function splitsOf({ plan: { splits, cohort } }: Run): (Counted & { title: string })[] {
-  const [train, validation, test] = (['train', 'validation', 'test'] as const).map((split) => ({ title: SPLIT_TITLES[split], ...splits[split] }))
+  const [train, validation, test] = (['train', 'validation', 'test'] as const).map((split) => ({
+    title: SPLIT_TITLES[split],
+    ...splits[split],
+  }))
   const used = totalOf([train, validation, test])
-  const unused = cohort && { title: 'Not used', patients: cohort.patients - used.patients, outcomes: cohort.outcomes - used.outcomes }
+  const unused = cohort && {
+    title: 'Not used',
+    patients: cohort.patients - used.patients,
+    outcomes: cohort.outcomes - used.outcomes,
+  }
   return [train, validation, ...(unused?.patients ? [unused] : []), test]
 }
 
 /** Null where the observed risk would give away a hidden count of outcomes, as where there are too few to score. */
 export function performanceOf({ run, fewest }: ReportInput, { evaluation }: Evidence): RunEvaluation['performance'] {
-  const isShown = evaluation.external ? canShow(evaluation, fewest) : splitViews(splitsOf(run), fewest).at(-1) === 'whole'
+  const isShown = evaluation.external
+    ? canShow(evaluation, fewest)
+    : splitViews(splitsOf(run), fewest).at(-1) === 'whole'
   return isShown ? evaluation.performance : null
 }

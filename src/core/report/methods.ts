@@ -8,17 +8,27 @@ import type { ReportInput } from './input.ts'
 
 const share = (value: number): string => `${Number((100 * value).toFixed(1))}%`
 
-export function dataWords({ name, summary: { format, dates, datesShifted, synthetic } }: ReportInput['extract']): string {
-  const years = datesShifted ? ', whose dates are shifted for each patient' : dates ? `, with records from ${dates.first.slice(0, 4)} to ${dates.last.slice(0, 4)}` : ''
+export function dataWords({
+  name,
+  summary: { format, dates, datesShifted, synthetic },
+}: ReportInput['extract']): string {
+  const years = datesShifted
+    ? ', whose dates are shifted for each patient'
+    : dates
+      ? `, with records from ${dates.first.slice(0, 4)} to ${dates.last.slice(0, 4)}`
+      : ''
   return `the ${synthetic ? 'synthetic ' : ''}extract "${name}" (${FORMAT_TITLES[format] ?? format})${years}`
 }
 
 export const designWords = ({ run: { study }, extract }: ReportInput): string =>
-  study.cohort ? describeDesign(study.cohort, extract.summary) : 'The study has no cohort: the model was only pretrained, on whole records.'
+  study.cohort
+    ? describeDesign(study.cohort, extract.summary)
+    : 'The study has no cohort: the model was only pretrained, on whole records.'
 
 export function splitWords({ run: { study, plan } }: ReportInput): string {
   const { validationShare } = study.split
-  const used = study.training.share < 1 ? ` Only ${share(study.training.share)} of the training patients were used.` : ''
+  const used =
+    study.training.share < 1 ? ` Only ${share(study.training.share)} of the training patients were used.` : ''
   if (study.split.by === 'calendar') {
     return `Before anything was learned, patients whose index day fell in the period from ${plan.testFrom} on were set aside for testing, and ${share(validationShare)} of the others, at random, for validation.${used}`
   }
@@ -29,11 +39,24 @@ export function splitWords({ run: { study, plan } }: ReportInput): string {
 const EMBEDDINGS = { age: 'age', visit: 'visit number', position: 'position', time: 'time before the prediction day' }
 
 export function inputWords({ run: { study }, model }: ReportInput): string {
-  const embedded = Object.entries(EMBEDDINGS).flatMap(([key, title]) => (model.encoder.embeddings[key as keyof typeof EMBEDDINGS] ? [title] : []))
-  const kept = study.sequence.longHistories === 'sample' ? 'the latest visit and a random sample of the others' : 'the most recent whole visits'
+  const embedded = Object.entries(EMBEDDINGS).flatMap(([key, title]) =>
+    model.encoder.embeddings[key as keyof typeof EMBEDDINGS] ? [title] : [],
+  )
+  const kept =
+    study.sequence.longHistories === 'sample'
+      ? 'the latest visit and a random sample of the others'
+      : 'the most recent whole visits'
+  const { kinds, codeMap, rollUp, minCodeCount } = study.sequence
+  const prepared = [
+    kinds && `Only ${listed(kinds)} codes were used. `,
+    codeMap && `Codes were mapped by "${codeMap.name}". `,
+    rollUp && 'Codes were rolled up to their category. ',
+    minCodeCount > 1 &&
+      `The vocabulary left out codes seen in fewer than ${counted(minCodeCount, 'training patient')}. `,
+  ]
   return (
     `Each patient's codes${study.cohort ? ' up to and including the index day' : ''} formed a sequence of visits, in a vocabulary of ${counted(model.codes, 'code')}; ` +
-    `a hospital stay's diagnoses were dated at discharge. Each token embedded its ${listed(['code', ...embedded])}. ` +
+    `a hospital stay's diagnoses were dated at discharge. ${prepared.filter(Boolean).join('')}Each token embedded its ${listed(['code', ...embedded])}. ` +
     `Of a history too long for the model, ${kept} were kept.`
   )
 }
@@ -41,8 +64,12 @@ export function inputWords({ run: { study }, model }: ReportInput): string {
 export function modelWords({ run: { study, plan, result }, model }: ReportInput): string {
   const { layers, width, heads } = model.encoder
   const { pretrainEpochs, hazardEpochs, pretrainOn } = study.training
-  const kind = model.architecture === 'hierarchical' ? 'hierarchical transformer, in which a visit encoder feeds a patient encoder' : 'BERT-style transformer'
-  const whom = study.cohort && pretrainOn === 'extract' ? "the records of the extract's training patients" : 'training patients'
+  const kind =
+    model.architecture === 'hierarchical'
+      ? 'hierarchical transformer, in which a visit encoder feeds a patient encoder'
+      : 'BERT-style transformer'
+  const whom =
+    study.cohort && pretrainOn === 'extract' ? "the records of the extract's training patients" : 'training patients'
   const pretraining = study.model.pretrained
     ? `Its encoder was taken from ${study.model.pretrained}.${plan.reuse ? ` ${plan.reuse}` : ''}`
     : result!.curves.pretraining && pretrainEpochs > 0
@@ -53,23 +80,40 @@ export function modelWords({ run: { study, plan, result }, model }: ReportInput)
     `A head that also reads age and sex was then fitted${model.frozen ? ', with the encoder frozen,' : ' together with the encoder'} for up to ${counted(hazardEpochs, 'epoch')}, ` +
       `by a piecewise exponential likelihood over ${counted(model.intervals.length, 'interval')}, to give the hazard of the outcome${model.hasCompetingRisk === false ? '' : ' and of death'}` +
       `${model.laterStarts ? ', as of the index day and of later visits' : ''}. Risk is the cumulative incidence of those hazards.`
-  return [`The model was a ${kind} (${counted(layers, 'layer')}, width ${width}, ${counted(heads, 'attention head')}).`, pretraining, hazards, 'Validation loss chose the epoch.'].filter(Boolean).join(' ')
+  return [
+    `The model was a ${kind} (${counted(layers, 'layer')}, width ${width}, ${counted(heads, 'attention head')}).`,
+    pretraining,
+    hazards,
+    'Validation loss chose the epoch.',
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
-export function measureWords({ test }: ReportInput): string {
+function measureWords({ test }: ReportInput): string {
   const { horizon, baselines, deathRole, performance } = test!.evaluation
-  const clinical = baselines && ['age', 'sex', ...(baselines.icdShare > 0 ? ["the Charlson index (Quan's code lists)"] : []), ...(baselines.isDischarge ? ['length of stay'] : []), ...(baselines.hasEarlierStays ? ['earlier admissions'] : [])]
+  const clinical = baselines && [
+    'age',
+    'sex',
+    ...(baselines.icdShare > 0 ? ["the Charlson index (Quan's code lists)"] : []),
+    ...(baselines.isDischarge ? ['length of stay'] : []),
+    ...(baselines.hasEarlierStays ? ['earlier admissions'] : []),
+  ]
   const competes = deathRole === 'competing' || deathRole === 'inHospital'
   return [
     `Performance at ${span(horizon)} was measured in the test set by Harrell's and Uno's C, the time-dependent AUC, the Brier score and index of prediction accuracy, observed over expected risk, the calibration slope and net benefit.`,
     `Censoring was allowed for by inverse probability weights and by the ${competes ? 'Aalen–Johansen estimator, with death as a competing risk (and as a censoring for concordance)' : 'Kaplan–Meier estimator'}.`,
-    clinical && `Two cause-specific Cox models were fitted on the same training patients for comparison: one on ${listed(clinical)}, and one on age, sex and every recorded code, with a ridge penalty chosen in the validation set.`,
+    clinical &&
+      `Two cause-specific Cox models were fitted on the same training patients for comparison: one on ${listed(clinical)}, and one on age, sex and every recorded code, with a ridge penalty chosen in the validation set.`,
     `The 95% confidence intervals, also of paired differences between models, come from influence functions, and describe the sampling of test patients for the fitted model.`,
-    performance && `The evaluation was repeated by ${listed(performance.subgroups.map(({ title }, place) => (place < 2 ? title.toLowerCase() : title)))}.`,
-  ].filter(Boolean).join(' ')
+    performance &&
+      `The evaluation was repeated by ${listed(performance.subgroups.map(({ title }, place) => (place < 2 ? title.toLowerCase() : title)))}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
-export function softwareWords({ run: { provenance, engine, study }, version }: ReportInput): string {
+function softwareWords({ run: { provenance, engine, study }, version }: ReportInput): string {
   const trainedWith = [...new Set(provenance?.setups.map(({ espalier }) => espalier))]
   const tensorflow = engine ? ` and TensorFlow ${engine.tensorflow}, on a ${engine.device.toUpperCase()}` : ''
   return `The model was trained with Espalier${trainedWith.length > 0 ? ` ${listed(trainedWith)}` : ''}${tensorflow}, with seed ${study.seed}, and reported with Espalier ${version}.`
@@ -85,9 +129,12 @@ export function methodsParagraph(input: ReportInput): string {
     modelWords(input),
     test && recalibrationNote(test.evaluation).replace(' Every prediction includes this.', ''),
     test && measureWords(input),
-    external && `The same cohort rules and models were then applied, unchanged, to ${dataWords({ name: external.evaluation.extract, summary: external.summary })}.`,
+    external &&
+      `The same cohort rules and models were then applied, unchanged, to ${dataWords({ name: external.evaluation.extract, summary: external.summary })}.`,
     softwareWords(input),
-  ].filter(Boolean).join(' ')
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 const nats = (loss: number | null): string => loss?.toFixed(3) ?? 'not measured'
@@ -104,9 +151,15 @@ export function settingRows({ run: { id, study, result }, extract, model }: Repo
     ['Architecture and preset', `${model.architecture}, ${study.model.preset}`],
     ['Most tokens', grouped(study.sequence.maxTokens)],
     ['Batch size', grouped(training.batchSize)],
-    ['Learning rate', `${training.learningRate}${model.intervals ? `; ${training.hazardLearningRate} for hazards` : ''}`],
+    [
+      'Learning rate',
+      `${training.learningRate}${model.intervals ? `; ${training.hazardLearningRate} for hazards` : ''}`,
+    ],
     ['Epoch kept', epochs.join('; ') || 'not recorded'],
-    ['Loss on masked codes in validation patients', `${nats(result!.pretraining.loss)}; by code frequencies alone, ${nats(result!.pretraining.frequencyBaselineLoss)}`],
+    [
+      'Loss on masked codes in validation patients',
+      `${nats(result!.pretraining.loss)}; by code frequencies alone, ${nats(result!.pretraining.frequencyBaselineLoss)}`,
+    ],
     ...(model.intervals ? [['Hazard intervals end on days', model.intervals.join(', ')]] : []),
     ['Seed; seed of the split', `${study.seed}; ${study.splitSeed}`],
     ["The extract's fingerprint", extract.summary.fingerprint.slice(0, 16)],

@@ -17,7 +17,13 @@ function sourceNotes(summary: Evidence['summary']): Markup {
 
 function summarySection(input: ReportInput): Section {
   const { test, external } = input
-  if (!test) return { title: 'Summary', body: paragraphs(['This run only pretrained. It predicts no outcome, so it has no cohort, performance or baselines to report.']) }
+  if (!test)
+    return {
+      title: 'Summary',
+      body: paragraphs([
+        'This run only pretrained. It predicts no outcome, so it has no cohort, performance or baselines to report.',
+      ]),
+    }
   const [first, ...verdicts] = headline(input, test)
   return {
     title: 'Summary',
@@ -25,7 +31,12 @@ function summarySection(input: ReportInput): Section {
       ...verdicts,
       test.evaluation.deathRole === 'notCaptured' && DEATH_NOTES.notCaptured,
       scoringsNote(test.evaluation),
-      external && [`External validation on "${external.evaluation.extract}":`, ...headline(input, external), ...externalNotes(external.evaluation)].join(' '),
+      external &&
+        [
+          `External validation on "${external.evaluation.extract}":`,
+          ...headline(input, external),
+          ...externalNotes(external.evaluation),
+        ].join(' '),
     ])}`,
   }
 }
@@ -42,18 +53,35 @@ ${parts.map(({ title, body }) => markup`<h3>${title}</h3>${body}`)}`,
 
 function sectionsOf(input: ReportInput): Section[] {
   const { run, extract, test, external, fewest } = input
-  const design = paragraphs([`The data were ${methods.dataWords(extract)}.`, methods.designWords(input), methods.splitWords(input)])
+  const design = paragraphs([
+    `The data were ${methods.dataWords(extract)}.`,
+    methods.designWords(input),
+    methods.splitWords(input),
+  ])
   const splits = splitRows(splitsOf(run), fewest).map((row) => row.slice(0, 2))
   return [
     summarySection(input),
-    { title: 'Design', body: markup`${design}${test ? sourceNotes(extract.summary) : table('Patients in each split', splits)}` },
+    {
+      title: 'Design',
+      body: markup`${design}${test ? sourceNotes(extract.summary) : table('Patients in each split', splits)}`,
+    },
     ...(test ? cohortSections(input, test) : []),
-    { title: 'Model', body: markup`${paragraphs([methods.inputWords(input), methods.modelWords(input)])}${table('Settings', methods.settingRows(input), 'words')}` },
+    {
+      title: 'Model',
+      body: markup`${paragraphs([methods.inputWords(input), methods.modelWords(input)])}${table('Settings', methods.settingRows(input), 'words')}`,
+    },
     ...(test ? resultSections(input, test) : []),
     ...(external ? [externalSection(input, external)] : []),
     auditSection(input.audit),
     { title: 'Methods', body: paragraphs([methods.methodsParagraph(input)]) },
-    { title: 'TRIPOD+AI', body: table('The checklist of Collins et al. (BMJ 2024), which has the full wording of each item', tripodRows(input), 'words') },
+    {
+      title: 'TRIPOD+AI',
+      body: table(
+        'The checklist of Collins et al. (BMJ 2024), which has the full wording of each item',
+        tripodRows(input),
+        'words',
+      ),
+    },
     { title: 'Study file', body: markup`<pre>${JSON.stringify(run.study, null, 2)}</pre>` },
   ]
 }

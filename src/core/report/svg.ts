@@ -1,5 +1,11 @@
 // Draws a figure as inline SVG. Lines differ by dashes as well as by colour.
-import { type Figure, type FigureAxis, type FigureLine, type FigurePoint, tickText } from '../../shared/evaluation-figures.ts'
+import {
+  type Figure,
+  type FigureAxis,
+  type FigureLine,
+  type FigurePoint,
+  tickText,
+} from '../../shared/evaluation-figures.ts'
 import { type Markup, markup } from './html.ts'
 
 const [WIDTH, PLOT_HEIGHT, TOP, RIGHT, ROW] = [440, 230, 10, 22, 17]
@@ -18,7 +24,8 @@ const label = (x: number, y: number, text: string, anchor = 'middle'): Markup =>
 
 function drawnLine(line: FigureLine, place: Place): Markup {
   const { points, dots } = line
-  const along = (value: (point: FigurePoint) => number): string[] => points.map((point) => place(point.x, value(point)).join())
+  const along = (value: (point: FigurePoint) => number): string[] =>
+    points.map((point) => place(point.x, value(point)).join())
   const hasLimits = points.some(({ low }) => low !== undefined)
   const [lows, highs] = [along(({ y, low = y }) => low), along(({ y, high = y }) => high)]
   const limits =
@@ -50,7 +57,10 @@ const scaled = ({ ticks }: FigureAxis, value: number, length: number): number =>
 export function drawnFigure({ title, note, lines, x, y, counts = [] }: Figure): Markup {
   const left = counts.length > 0 ? 84 : 58
   const [width, bottom] = [WIDTH - left - RIGHT, TOP + PLOT_HEIGHT]
-  const place: Place = (across, up) => [scaled(x, across, width), Number((PLOT_HEIGHT - scaled(y, up, PLOT_HEIGHT)).toFixed(1))]
+  const place: Place = (across, up) => [
+    scaled(x, across, width),
+    Number((PLOT_HEIGHT - scaled(y, up, PLOT_HEIGHT)).toFixed(1)),
+  ]
   const across = x.ticks.map((tick) => left + scaled(x, tick, width))
   const grid = y.ticks.map((tick) => {
     const level = bottom - scaled(y, tick, PLOT_HEIGHT)

@@ -1,5 +1,6 @@
 // Patients in groups by predicted risk: the points of a calibration plot and a decision curve, and observed curves.
 // With `fewest` above 1, no group or step is so small that a count below it could be read off a figure.
+import { followUpTicks } from '../../shared/ticks.ts'
 import { indices } from '../arrays.ts'
 import { joinedGroups, shownSteps } from '../small-cells.ts'
 import { groupsByRisk, within } from './calibration.ts'
@@ -10,7 +11,7 @@ import { evenTimes, observedCurves } from './incidence.ts'
 
 const [FEWEST_BINS, MOST_BINS] = [4, 10]
 const OUTCOMES_PER_BIN = 20
-const [CURVES, CURVE_POINTS, TICKS, THRESHOLDS] = [4, 60, 5, 40]
+const [CURVES, CURVE_POINTS, THRESHOLDS] = [4, 60, 40]
 
 /** Up to ten groups of rows, from the lowest risks up: fewer where there are few outcomes. */
 export function riskBins({ rows }: AtHorizon, risks: number[], fewest: number): number[][] {
@@ -50,7 +51,11 @@ export type RiskGroup = {
   atRisk: (number | null)[]
 }
 
-export const riskTicks = (horizon: number): number[] => [0, ...evenTimes(horizon, TICKS)]
+/** Round days, then the horizon. */
+export function riskTicks(horizon: number): number[] {
+  const round = followUpTicks(horizon)
+  return [...round.filter((day) => horizon - day > round[1] / 2), horizon]
+}
 
 function observedGroup({ rows, horizon }: AtHorizon, fewest: number): Pick<RiskGroup, 'curve' | 'atRisk'> {
   const ticks = riskTicks(horizon)

@@ -23,14 +23,22 @@ function Evidence({ run, longest, overview }: { run: Run; longest: number; overv
   const settled = useSettled(typed, 400)
   const horizon = isUsable(settled) ? settled : undefined
   // Other runs change the count of scorings, so an answer is not kept once it is out of sight.
-  const evaluation = useCall('evaluation.get', { run: run.id, horizon, extract: extract?.name }, { keepLast: true, gcTime: 0 })
+  const evaluation = useCall(
+    'evaluation.get',
+    { run: run.id, horizon, extract: extract?.name },
+    { keepLast: true, gcTime: 0 },
+  )
   const sources = Object.fromEntries(others.map(({ id, name }) => [id, `${name} (external)`]))
   return (
     <section className="scrolls stack evaluation" aria-label="Results" tabIndex={0}>
       <div className="evaluation-choices">
         <Select<string>
           label="Evaluate on"
-          hint={others.length === 0 ? 'Import another extract to validate on it.' : 'Another extract gives an external validation.'}
+          hint={
+            others.length === 0
+              ? 'Import another extract to validate on it.'
+              : 'Another extract gives an external validation.'
+          }
           value={extract?.id ?? ''}
           options={{ '': "This run's test patients", ...sources }}
           onChange={choose}
@@ -43,7 +51,9 @@ function Evidence({ run, longest, overview }: { run: Run; longest: number; overv
           value={typed}
           onChange={setTyped}
         />
-        {evaluation.isPlaceholderData && <output className="muted">{extract ? 'Applying the model…' : 'Evaluating…'}</output>}
+        {evaluation.isPlaceholderData && (
+          <output className="muted">{extract ? 'Applying the model…' : 'Evaluating…'}</output>
+        )}
         <ReportButton run={run.id} extract={extract?.name} horizon={horizon === longest ? undefined : horizon} />
       </div>
       <Answer query={evaluation} waiting="Evaluating…">
@@ -76,7 +86,8 @@ export function EvaluateStep({ overview, draft, runId, chooseRun, goTo }: Props)
     if (longest) return <Evidence key={run.id} run={run} longest={longest} overview={overview} />
     return (
       <Empty title="This run only pretrained" action={<ReportButton run={run.id} />}>
-        Its study has no cohort, so there are no predictions to evaluate. Its report describes the model and audits its code vectors.
+        Its study has no cohort, so there are no predictions to evaluate. Its report describes the model and audits its
+        code vectors.
       </Empty>
     )
   }
@@ -84,7 +95,16 @@ export function EvaluateStep({ overview, draft, runId, chooseRun, goTo }: Props)
     <Page
       title="Evaluate"
       lead={<>How far the predictions can be trusted. {isSynthetic && <SyntheticBadge />}</>}
-      actions={done.length > 0 && <Select<string> label="Run" value={listing?.id ?? ''} options={{ ...(!listing && { '': 'Choose…' }), ...titles }} onChange={chooseRun} />}
+      actions={
+        done.length > 0 && (
+          <Select<string>
+            label="Run"
+            value={listing?.id ?? ''}
+            options={{ ...(!listing && { '': 'Choose…' }), ...titles }}
+            onChange={chooseRun}
+          />
+        )
+      }
     >
       <ErrorNotice error={error} />
       {content()}

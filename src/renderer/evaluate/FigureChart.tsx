@@ -4,7 +4,11 @@ import { grouped, percent } from '../../shared/words.ts'
 import { Lines } from '../charts/Lines.tsx'
 import { TONES, type YScale } from '../charts/series.ts'
 
-const EXACT = { share: percent, days: (day: number) => `Day ${grouped(day)}`, number: (value: number) => value.toFixed(3) }
+const EXACT = {
+  share: percent,
+  days: (day: number) => `Day ${grouped(day)}`,
+  number: (value: number) => value.toFixed(3),
+}
 
 function scaleOf(axis: FigureAxis): Omit<YScale, 'fromZero'> & { ticks: number[] } {
   const { title, ticks, unit } = axis

@@ -8,7 +8,14 @@ import { Notice, Warnings } from '../components/Notice.tsx'
 import { Card, Figures } from '../components/layout.tsx'
 import { Results } from './Results.tsx'
 
-function figuresOf({ patients, outcomes, deaths, deathRole, external, performance }: RunEvaluation): Record<string, string> {
+function figuresOf({
+  patients,
+  outcomes,
+  deaths,
+  deathRole,
+  external,
+  performance,
+}: RunEvaluation): Record<string, string> {
   const died = {
     competing: { 'Died first': grouped(deaths) },
     inHospital: { 'Died first, in hospital': grouped(deaths) },
@@ -36,7 +43,9 @@ export function Findings({ evaluation }: { evaluation: RunEvaluation }): ReactEl
   ]
   return (
     <>
-      <Card title={`Within ${span(horizon)}, ${external ? `on ${evaluation.extract}` : 'on patients that the model never saw'}`}>
+      <Card
+        title={`Within ${span(horizon)}, ${external ? `on ${evaluation.extract}` : 'on patients that the model never saw'}`}
+      >
         <Figures figures={figuresOf(evaluation)} />
         {performance?.models.slice(1).map((baseline) => (
           <Notice key={baseline.name} tone={words.beats(baseline) ? 'info' : 'warning'}>
@@ -45,7 +54,11 @@ export function Findings({ evaluation }: { evaluation: RunEvaluation }): ReactEl
         ))}
         {!performance && <Warnings warnings={[words.TOO_FEW, sampleSize]} />}
         {performance && !performance.observedRisk && <Warnings warnings={[words.NOT_FOLLOWED]} />}
-        {external && <Notice tone={external.sharedIds > 0 ? 'warning' : 'info'}>{words.externalNotes(evaluation).join('\n')}</Notice>}
+        {external && (
+          <Notice tone={external.sharedIds > 0 ? 'warning' : 'info'}>
+            {words.externalNotes(evaluation).join('\n')}
+          </Notice>
+        )}
         <p className="muted">
           {performance && !isPrecise && `${sampleSize} `}
           {words.scoringsNote(evaluation)}

@@ -21,7 +21,9 @@ function ReportDialog({ run, extract, horizon, onClose }: Props & { onClose: () 
       className={format === 'pdf' ? 'primary' : undefined}
       disabled={!isUsable}
       aria-disabled={save.isPending}
-      onClick={() => save.isPending || save.mutate({ run, format, fewest, extract, horizons: horizon ? [horizon] : [] })}
+      onClick={() =>
+        save.isPending || save.mutate({ run, format, fewest, extract, horizons: horizon ? [horizon] : [] })
+      }
     >
       Save as {format.toUpperCase()}…
     </button>

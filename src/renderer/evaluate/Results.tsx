@@ -10,7 +10,8 @@ import { FigureChart } from './FigureChart.tsx'
 
 type Props = { performance: Performance }
 
-const byPlace = (items: { title: string }[]): Record<string, string> => Object.fromEntries(items.map(({ title }, place) => [place, title]))
+const byPlace = (items: { title: string }[]): Record<string, string> =>
+  Object.fromEntries(items.map(({ title }, place) => [place, title]))
 
 function Measures({ performance }: Props): ReactElement {
   const [[head, ...lines], [pairedHead, ...paired]] = [measureRows(performance), differenceRows(performance)]
@@ -28,7 +29,12 @@ function Measures({ performance }: Props): ReactElement {
         <Table head={head} rows={rows} />
       </Drawing>
       {pairedHead && (
-        <ExportableTable title="Paired differences" note="On the same patients. An interval that spans 0 shows no difference." head={pairedHead} cells={paired} />
+        <ExportableTable
+          title="Paired differences"
+          note="On the same patients. An interval that spans 0 shows no difference."
+          head={pairedHead}
+          cells={paired}
+        />
       )}
     </Card>
   )
@@ -36,7 +42,10 @@ function Measures({ performance }: Props): ReactElement {
 
 function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColumns: boolean }): ReactElement {
   const [chosen, choose] = useState<string>()
-  const place = Math.max(0, subgroups.findIndex(({ title }) => title === chosen))
+  const place = Math.max(
+    0,
+    subgroups.findIndex(({ title }) => title === chosen),
+  )
   const { title, groups } = subgroups[place]
   const [head, ...cells] = subgroupRows(title, groups)
   const missing = hasColumns ? '' : ' Import the extract again, and train on it, to group by its other columns.'
@@ -44,7 +53,14 @@ function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColu
     <Card
       title="Subgroups"
       note={`The transformer, with 95% confidence intervals. Among many groups, some will differ by chance.${missing}`}
-      actions={<Select label="Group by" value={String(place)} options={byPlace(subgroups)} onChange={(at) => choose(subgroups[Number(at)].title)} />}
+      actions={
+        <Select
+          label="Group by"
+          value={String(place)}
+          options={byPlace(subgroups)}
+          onChange={(at) => choose(subgroups[Number(at)].title)}
+        />
+      }
     >
       <ExportableTable title={`By ${place < 2 ? title.toLowerCase() : title}`} head={head} cells={cells} />
     </Card>
@@ -63,7 +79,9 @@ export function Results({ performance, hasColumns }: Props & { hasColumns: boole
           <div className="pair">
             <div className="stack">
               <FigureChart figure={calibrationFigure(performance, model)} />
-              {models.length > 1 && <Choice label="Calibration of" value={String(model)} options={byPlace(models)} onChange={choose} />}
+              {models.length > 1 && (
+                <Choice label="Calibration of" value={String(model)} options={byPlace(models)} onChange={choose} />
+              )}
             </div>
             <FigureChart figure={decisionFigure(performance)} />
           </div>

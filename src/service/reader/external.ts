@@ -6,14 +6,20 @@ import { Refusal } from '../../shared/errors.ts'
 import type { Unseen } from '../../shared/evaluation.ts'
 import { percent } from '../../shared/words.ts'
 import { PredictionFile } from '../../store/prediction-file.ts'
-import { cohortWarnings } from './cohorts.ts'
+import { cohortWarnings, refuseUnfitRules } from './cohorts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
 import { NOT_A_MEMBER } from './predictions.ts'
 
 type ExternalJob = StudyOnExtract & { model: string; predictions: string; sequences: string; patient?: string }
 
 /** `ids` has one for each row. `sharedIds` counts those that the run's training or validation patients also have. */
-export type ExternalCohort = { ids: string[]; attrition: CohortCounts['attrition']; unseen: Unseen; sharedIds: number; warnings: string[] }
+export type ExternalCohort = {
+  ids: string[]
+  attrition: CohortCounts['attrition']
+  unseen: Unseen
+  sharedIds: number
+  warnings: string[]
+}
 
 function unseenIn(sequences: Iterable<FlatSequence>, vocabulary: string[]): Unseen {
   const counts = new Map<string, number>()
@@ -32,6 +38,7 @@ function unseenIn(sequences: Iterable<FlatSequence>, vocabulary: string[]): Unse
 
 /** Writes the sequences of another extract's cohort in a model's vocabulary. */
 export function prepareExternal({ model, predictions, sequences, patient, ...request }: ExternalJob): ExternalCohort {
+  refuseUnfitRules(request)
   const population = new Population(request)
   const subjects = population.subjects.filter(({ record }) => patient === undefined || record.id === patient)
   if (subjects.length === 0) throw new Refusal(NOT_A_MEMBER)
