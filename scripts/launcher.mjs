@@ -105,6 +105,16 @@ const VERBS = {
     return handOver(runtime, runtime.node, [tool('prettier'), '--write', '--log-level=warn', '.'])
   },
 
+  async dist() {
+    const runtime = await setUp('window')
+    return handOver(runtime, runtime.node, [join(ROOT, 'scripts', 'dist', 'index.ts')])
+  },
+
+  async prove(args) {
+    const runtime = await setUp('engine')
+    return handOver(runtime, runtime.node, [join(ROOT, 'scripts', 'prove', 'index.ts'), ...args])
+  },
+
   async bench([name, ...args], cwd) {
     const runtime = await setUp('engine')
     return handOver(runtime, runtime.node, [join(ROOT, 'bench', `${name}.ts`), ...args], cwd)

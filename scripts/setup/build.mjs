@@ -11,7 +11,8 @@ function sourceHash() {
   )
   const hash = createHash('sha256')
   for (const file of [...inFolders.toSorted(), 'electron.vite.config.ts', 'package.json', 'package-lock.json']) {
-    if (statSync(join(ROOT, file)).isFile()) hash.update(file).update(readFileSync(join(ROOT, file)))
+    if (statSync(join(ROOT, file), { throwIfNoEntry: false })?.isFile())
+      hash.update(file).update(readFileSync(join(ROOT, file)))
   }
   return hash.digest('hex')
 }

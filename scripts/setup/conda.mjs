@@ -1,6 +1,6 @@
 // The fallback: Node, TensorFlow and Electron from conda-forge.
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { CONDA_PACKAGES, ELECTRON_CARRIER } from './pins.mjs'
 import { RUNTIME, SetupError, once, readStamp, requireProgram, run, say } from './steps.mjs'
 
@@ -38,18 +38,25 @@ export async function ensureCondaEnvironment() {
   return CONDA_NODE
 }
 
-/** @param {string} tfjs the folder of @tensorflow/tfjs-node-gpu */
-export async function compileBinding(tfjs) {
+/**
+ * @param {string} tfjs the folder of @tensorflow/tfjs-node-gpu @param {string} [binding] the file to make
+ * @param {string} [searchPath] where it will look for TensorFlow
+ */
+export async function compileBinding(
+  tfjs,
+  binding = join(tfjs, 'lib', 'napi-v8', 'tfjs_binding.node'),
+  searchPath = join(PREFIX, 'lib'),
+) {
   await ensureCondaEnvironment()
   requireProgram('g++', 'It compiles the TensorFlow binding. On Debian or Ubuntu: sudo apt-get install g++')
   say('Compiling the TensorFlow binding (CPU build)…')
-  const [include, lib, target] = [join(PREFIX, 'include'), join(PREFIX, 'lib'), join(tfjs, 'lib', 'napi-v8')]
-  mkdirSync(target, { recursive: true })
+  const [include, lib] = [join(PREFIX, 'include'), join(PREFIX, 'lib')]
+  mkdirSync(dirname(binding), { recursive: true })
   const flags = ['-O2', '-std=c++17', '-shared', '-fPIC', '-DNAPI_VERSION=8', '-DNODE_GYP_MODULE_NAME=tfjs_binding']
   const sources = ['tfjs_backend.cc', 'tfjs_binding.cc'].map((name) => join(tfjs, 'binding', name))
   const headers = ['-I', join(include, 'node'), '-I', include]
-  const libraries = ['-L', lib, '-ltensorflow', '-ltensorflow_framework', '-Xlinker', '-rpath', '-Xlinker', lib]
-  run('g++', [...flags, ...headers, ...sources, ...libraries, '-o', join(target, 'tfjs_binding.node')])
+  const libraries = ['-L', lib, '-ltensorflow', '-ltensorflow_framework', '-Xlinker', '-rpath', '-Xlinker', searchPath]
+  run('g++', [...flags, ...headers, ...sources, ...libraries, '-o', binding])
 }
 
 /** @param {string} target a folder to hold the `electron` program */

@@ -8,10 +8,13 @@ import { MODULES, ROOT, RUNTIME, downloadOrFallBack, environmentFor, once, readS
 
 /** @param {string} node */
 export async function ensurePackages(node) {
-  const lockfile = readFileSync(join(ROOT, 'package-lock.json'))
-  await once(join(MODULES, '.espalier.stamp'), createHash('sha256').update(lockfile).digest('hex'), () => {
+  // npm leaves the lockfile out of a packed or globally installed copy; package.json's exact versions then decide.
+  const isLocked = existsSync(join(ROOT, 'package-lock.json'))
+  const pins = readFileSync(join(ROOT, isLocked ? 'package-lock.json' : 'package.json'))
+  const install = isLocked ? ['ci'] : ['install', '--no-package-lock', '--no-global']
+  await once(join(MODULES, '.espalier.stamp'), createHash('sha256').update(pins).digest('hex'), () => {
     say('Installing npm packages…')
-    run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'], {
+    run('npm', [...install, '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'], {
       env: environmentFor(node),
       shell: process.platform === 'win32',
       remedy: 'Check that npm is installed and can reach its registry, then run the command again.',

@@ -1,6 +1,7 @@
 // The shell around the steps: menus, help, workspaces, quitting and crashes.
 import { cpSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { describe, expect, test } from 'vitest'
 import { STEPS } from '../../src/shared/steps.ts'
 import { commandLine } from '../support/cli.ts'
@@ -9,10 +10,14 @@ import { opened } from '../support/opened.ts'
 import { windowProblem } from '../support/window.ts'
 
 const FIXTURE = resolve(import.meta.dirname, '../fixtures/format-1')
+const STUDY = JSON.parse(readFileSync(join(FIXTURE, 'study.json'), 'utf8'))
 
 function homeWithRun() {
   const home = tempFolder()
   cpSync(join(FIXTURE, 'workspace'), join(home, 'workspace'), { recursive: true })
+  const catalogue = new Sqlite(join(home, 'workspace', 'espalier.sqlite'))
+  catalogue.prepare(`INSERT INTO studies VALUES ('old', ?, '2026-01-01')`).run(JSON.stringify(STUDY))
+  catalogue.exec(`UPDATE runs SET study_id = 'old'`).close()
   return home
 }
 
@@ -41,6 +46,20 @@ const answerMessages = (app, response) =>
       return { response: answer }
     }
   }, response)
+
+/** In the page: whatever lies beyond the window's sides, outside any box that scrolls sideways to reach it. */
+function outOfReach() {
+  const scrollsSideways = (box) =>
+    box &&
+    ((box.scrollWidth > box.clientWidth &&
+      !box.matches('.scrolls, .sides, .sides > *, .card') &&
+      /auto|scroll|hidden/.test(getComputedStyle(box).overflowX)) ||
+      scrollsSideways(box.parentElement))
+  return [...document.querySelectorAll('.app :is(button, input, select, h1, h2, p, table, figure, dd)')]
+    .filter((each) => each.checkVisibility() && !scrollsSideways(each.parentElement))
+    .filter((each) => each.getBoundingClientRect().right > innerWidth + 1 || each.getBoundingClientRect().left < -1)
+    .map((each) => each.outerHTML.slice(0, 100))
+}
 
 describe.skipIf(windowProblem)('the desktop', () => {
   test('menus lead to the steps, help and backups, and the window comes back as it was left', async () => {
@@ -95,6 +114,25 @@ describe.skipIf(windowProblem)('the desktop', () => {
     expect(await again.page.evaluate('devicePixelRatio')).toBe(1.5)
   })
 
+  test('every step holds at 1280 × 720, and there at 200% zoom', async () => {
+    const { app, page, see } = await opened(homeWithRun())
+    await see('Extract: ward')
+    const lost = []
+    for (const zoom of [1, 2]) {
+      await app.evaluate(({ BrowserWindow }, factor) => {
+        BrowserWindow.getAllWindows()[0].setSize(1280, 720)
+        BrowserWindow.getAllWindows()[0].webContents.setZoomFactor(factor)
+      }, zoom)
+      await page.waitForFunction((width) => innerWidth === width, 1280 / zoom)
+      for (const step of STEPS) {
+        await page.getByRole('navigation', { name: 'Steps' }).getByRole('button', { name: step }).click()
+        await page.waitForFunction(() => !document.querySelector('[aria-busy=true], .loading'))
+        lost.push(...(await page.evaluate(outOfReach)).map((html) => `${step} at ${100 * zoom}%: ${html}`))
+      }
+    }
+    expect(lost).toEqual([])
+  })
+
   test('a second start shows the window that has its workspace, and a damaged workspace gets a message', async () => {
     const home = tempFolder({ 'damaged/espalier.sqlite': 'not a database, though long enough to look like one' })
     const { app, see, startAgain } = await opened(home)
@@ -120,11 +158,7 @@ describe.skipIf(windowProblem)('the desktop', () => {
       }
     })
     const isAwake = () => app.evaluate(({ powerSaveBlocker }) => powerSaveBlocker.isStarted(globalThis.blocker ?? -1))
-    const study = JSON.parse(readFileSync(join(FIXTURE, 'study.json'), 'utf8'))
-    await page.evaluate(async (draft) => {
-      const { value } = await espalier.call('study.create', { study: draft })
-      await espalier.call('run.start', { id: value.id, study: draft })
-    }, study)
+    await page.evaluate((study) => espalier.call('run.start', { id: 'old', study }), STUDY)
     await expect.poll(isAwake, { timeout: 30_000 }).toBe(true)
 
     await answerMessages(app, 0)
@@ -139,7 +173,7 @@ describe.skipIf(windowProblem)('the desktop', () => {
         `new Promise((done) => setInterval(() => document.querySelector('.study-panel') && done(document.body.innerText), 50))`,
       )
     })
-    expect(textAfterCrash).toContain(study.name)
+    expect(textAfterCrash).toContain(STUDY.name)
 
     await expect.poll(() => app.evaluate(() => globalThis.notified), { timeout: 240_000 }).toBe('run-2 has finished.')
     expect(await isAwake()).toBe(false)

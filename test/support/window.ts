@@ -1,7 +1,7 @@
 // Opens the real app. On Linux it gets a virtual display of its own, so tests neither need nor disturb a desktop.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { _electron } from 'playwright-core'
 
@@ -26,13 +26,27 @@ async function openDisplay() {
   }
 }
 
-/** `home` holds the workspace and the browser's profile, so opening it again is like restarting the app. */
-export async function openWindow(home) {
+/** Playwright takes one program, so a longer command goes in a script. */
+function asProgram(home, command) {
+  if (command.length === 1) return command[0]
+  const script = join(home, 'start.sh')
+  writeFileSync(script, `#!/bin/sh\nexec ${command.map((word) => `'${word}'`).join(' ')} "$@"\n`, { mode: 0o700 })
+  return script
+}
+
+/**
+ * `home` holds the workspace and the browser's profile, so opening it again is like restarting the app.
+ * `wrap` may put another program before Electron.
+ */
+export async function openWindow(home, { env = {}, flags = [], wrap = (command) => command } = {}) {
   const display = await openDisplay()
   const commandFor = (workspace) => {
-    const flags = [`--user-data-dir=${join(home, 'profile')}`, `--workspace=${workspace}`]
-    const args = [ROOT, ...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])]
-    return { executablePath: process.env.ELECTRON_EXEC_PATH, args, env: { ...process.env, ...display.env } }
+    const places = [`--user-data-dir=${join(home, 'profile')}`, `--workspace=${workspace}`]
+    return {
+      executablePath: asProgram(home, wrap([process.env.ELECTRON_EXEC_PATH])),
+      args: [ROOT, ...places, ...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+      env: { ...process.env, ...display.env, ...env },
+    }
   }
   const app = await _electron.launch(commandFor(join(home, 'workspace'))).catch((error) => {
     display.close()
@@ -51,8 +65,8 @@ export async function openWindow(home) {
     errors,
     /** Starts the app a second time, as the same user, and gives that process's exit status. */
     async startAgain(workspace) {
-      const { executablePath, args, env } = commandFor(workspace)
-      return (await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit'))[0]
+      const { executablePath, args, ...options } = commandFor(workspace)
+      return (await once(spawn(executablePath, args, { ...options, stdio: 'ignore' }), 'exit'))[0]
     },
     click: (name) => page.getByRole('button', { name, exact: true }).click(),
     see: (text, timeout) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout }),

@@ -1,0 +1,2 @@
+@echo off
+"%~dp0..\node\bin\node.exe" "%~dp0..\programs\cli.js" %*
