@@ -1,7 +1,7 @@
 // plan, show-run and delete-run: a run before it starts, and its record afterwards.
 import { SPLITS } from '../core/split.ts'
 import { jsonText, readStudyFile } from '../service/json-files.ts'
-import { planNotes, setupLines } from '../shared/run-facts.ts'
+import { describeEstimate, planNotes, setupLines } from '../shared/run-facts.ts'
 import { type RunPlan, SPLIT_TITLES } from '../shared/run.ts'
 import { grouped } from '../shared/words.ts'
 import type { AddCommand, Context } from './context.ts'
@@ -16,9 +16,13 @@ function planLines(plan: RunPlan): string[] {
 }
 
 async function planCommand({ service, json }: Context, path: string): Promise<void> {
-  const plan = await service.training.plan(readStudyFile(path))
+  const study = readStudyFile(path)
+  const plan = await service.training.plan(study)
   warn(plan.warnings)
-  print(json, plan, planLines(plan))
+  const estimate = await service.training.estimate(study)
+  const { text, warnings } = describeEstimate(estimate)
+  warn(warnings)
+  print(json, { ...plan, estimate }, [...planLines(plan), text])
 }
 
 function showCommand({ service, json }: Context, id: string): void {
@@ -42,7 +46,7 @@ function deleteCommand({ service, json }: Context, id: string): void {
 }
 
 export function addPlanCommands(command: AddCommand): void {
-  command('plan <study>', 'check a study, and show its split without training', planCommand)
+  command('plan <study>', "show a study's split, and estimate its time and memory", planCommand)
   command('show-run <run>', "print a run's study, split, extract fingerprint, versions and device", showCommand)
   command('delete-run <run>', "delete a run's model and predictions", deleteCommand)
 }

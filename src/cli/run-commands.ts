@@ -1,8 +1,7 @@
 // run, runs, predict and sample: training, and what it gives.
-import type { Score } from '../core/survival/score.ts'
 import { readStudyFile } from '../service/json-files.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
-import { FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
+import { type Evaluation, FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
 import { counted, percent, span } from '../shared/words.ts'
 import { type AddCommand, type Context, cancellable } from './context.ts'
@@ -22,15 +21,19 @@ async function finish({ service, progress }: Context, id: string): Promise<Run> 
   throw new Cancelled(`${id} was ${run.state}. ${run.error ? `${run.error} ` : ''}Carry on with: run --resume ${id}`)
 }
 
-function scoreLines({ transformer, cox }: Record<'transformer' | 'cox', Score>): string[] {
+function scoreLines(id: string, { test: { transformer, cox, clinical }, verdict = [] }: Evaluation): string[] {
   const tested = `${counted(transformer.n, 'test patient')} with ${counted(transformer.outcomes, 'outcome')} within ${span(transformer.horizon)}`
-  if (transformer.outcomes < FEWEST_OUTCOMES_TO_SCORE) return [`${tested}: too few to score.`]
+  if (transformer.outcomes < FEWEST_OUTCOMES_TO_SCORE)
+    return [`${tested}: too few to score. \`evaluate ${id}\` says how many it would take.`]
+  const scores = { transformer, Cox: cox, ...(clinical && { clinical }) }
   return [
     `${tested}:`,
     ...columns([
-      ['', 'transformer', 'Cox'],
-      ...SCORE_ROWS.map(({ title, show }) => [title, show(transformer), show(cox)]),
+      ['', ...Object.keys(scores)],
+      ...SCORE_ROWS.map(({ title, show }) => [title, ...Object.values(scores).map((score) => show(score))]),
     ]),
+    ...verdict,
+    `For intervals, calibration and subgroups: evaluate ${id}`,
   ]
 }
 
@@ -42,7 +45,7 @@ function printRun(json: boolean, { id, result }: Run, more: string[] = []): void
   print(json, { run: id, pretraining, test: evaluation?.test }, [
     `${id} is done.`,
     `Pretraining loss on validation patients: ${loss} (code frequencies alone: ${baseline}).`,
-    ...(evaluation ? scoreLines(evaluation.test) : []),
+    ...(evaluation ? scoreLines(id, evaluation) : []),
     ...more,
   ])
 }

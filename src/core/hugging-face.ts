@@ -6,12 +6,13 @@ import type { HostTensors } from './tensor-file.ts'
 
 const SPECIAL_TOKENS = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]']
 
+/** Of a hierarchical model, only the layers over one visit's codes are a BERT. */
 export const bertConfig = ({ encoder }: ModelCard): object => ({
   model_type: 'bert',
-  architectures: ['BertForMaskedLM'],
+  architectures: [encoder.visitLayers ? 'BertModel' : 'BertForMaskedLM'],
   vocab_size: encoder.vocabularySize,
   hidden_size: encoder.width,
-  num_hidden_layers: encoder.layers,
+  num_hidden_layers: encoder.visitLayers ?? encoder.layers,
   num_attention_heads: encoder.heads,
   intermediate_size: encoder.feedForward,
   max_position_embeddings: encoder.maxPositions,

@@ -40,7 +40,7 @@ function read(path: string, wanted: (name: string) => boolean): { tensors: HostT
         `${path} cannot be read (${errorCode(error)}). Give an exported model's folder or its model.safetensors.`,
       )
     throw new Refusal(
-      `${path} is not a safetensors file, or is damaged or cut short. If it is a model: ${EXPORT_AGAIN}`,
+      `${path} is not a safetensors file, or is damaged or cut short. Choose an exported model.safetensors, or export it again.`,
     )
   }
 }

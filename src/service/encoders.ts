@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { designOf } from '../core/exposure.ts'
 import { readModelCard } from '../core/model-files.ts'
 import { Refusal } from '../shared/errors.ts'
-import type { Origin } from '../shared/origin.ts'
+import { type Origin, tokenOptions } from '../shared/origin.ts'
 import type { Run } from '../shared/run.ts'
-import type { Study } from '../shared/study.ts'
+import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
 import { importedModels } from '../store/models.ts'
 import type { Encoder } from './reader/reuse.ts'
 import type { RunFiles, Workspace } from './workspace.ts'
@@ -29,6 +29,7 @@ export function originOf(workspace: Workspace, { study, plan, extractId }: Run):
       design: designOf(study),
       patients: plan.pretrainingPatients ?? plan.splits.train.patients,
       preset: study.model.preset,
+      tokens: tokenOptions(study.sequence),
     }
   )
 }
@@ -50,23 +51,23 @@ export function encoderNamed(workspace: Workspace, name: string): Encoder {
 }
 
 /** The study as a run that reuses `encoder` records it: the encoder decides the network, and is not pretrained again. */
-export function withEncoder(study: Study, { name, path, origin }: Encoder): Study {
-  if (!study.cohort)
+export function withEncoder(file: StudyFile, { name, path, origin }: Encoder): Study {
+  if (!file.cohort)
     throw new Refusal(
       'A study without a cohort only pretrains, so it cannot reuse an encoder. Remove model.pretrained.',
     )
-  const card = readModelCard(path)
-  const { maxPositions, embeddings } = card.encoder
-  if (study.sequence.maxTokens > maxPositions) {
+  const { architecture, debiased = false, encoder } = readModelCard(path)
+  const study = parseStudy({
+    ...file,
+    model: { ...file.model, architecture, preset: origin.preset, embeddings: encoder.embeddings, debias: debiased },
+    training: { ...file.training, pretrainEpochs: 0 },
+  })
+  if (study.sequence.maxTokens > encoder.maxPositions) {
     throw new Refusal(
-      `The encoder of ${name} reads at most ${maxPositions} tokens. Set sequence.maxTokens to that or less, or remove model.pretrained.`,
+      `The encoder of ${name} reads at most ${encoder.maxPositions} tokens. Set sequence.maxTokens to that or less, or remove model.pretrained.`,
     )
   }
-  return {
-    ...study,
-    model: { ...study.model, architecture: card.architecture, preset: origin.preset, embeddings },
-    training: { ...study.training, pretrainEpochs: 0 },
-  }
+  return study
 }
 
 /** So that deleting the source loses nothing. */

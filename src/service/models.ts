@@ -4,11 +4,13 @@ import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { ModelCard } from '../core/model-files.ts'
 import { MODEL_FILE } from '../core/portable-model.ts'
+import type { EngineCalls } from '../shared/engine-calls.ts'
 import { Refusal } from '../shared/errors.ts'
 import type { ModelListing } from '../shared/origin.ts'
 import { addModel, deleteModel, importedModels } from '../store/models.ts'
 import { encoderNamed, isRunId, originOf } from './encoders.ts'
 import type { Parts } from './parts.ts'
+import { startChild } from './remote.ts'
 import { removeIfPossible } from './workspace.ts'
 
 export class Models {
@@ -71,7 +73,8 @@ export class Models {
   }
 
   private async shapesOf(card: ModelCard): Promise<Record<string, number[]>> {
-    throw new Refusal(`This version cannot import a ${card.architecture} model.`)
+    await using engine = startChild<EngineCalls>(this.parts.programs, 'engine', this.parts.signal)
+    return await engine.call('shapes', card)
   }
 
   private isTaken(name: string): boolean {

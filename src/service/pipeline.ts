@@ -2,13 +2,13 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { EngineCalls } from '../shared/engine-calls.ts'
+import { Cancelled } from '../shared/errors.ts'
 import type { Run, RunResult } from '../shared/run.ts'
 import type { RunChange } from '../store/catalogue.ts'
 import { encoderFiles } from './encoders.ts'
 import { withThisSetup } from './provenance.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import { type Programs, startChild, startWorker } from './remote.ts'
-import { timeLeftClock } from './time-left.ts'
 import type { RunFiles, Workspace } from './workspace.ts'
 
 export class Paused extends Error {}
@@ -36,8 +36,9 @@ export async function runPipeline(
   const stop = AbortSignal.any([signal, paused.signal])
   await using reader = startWorker<ReaderCalls>(programs, 'reader', stop)
   await using engine = startChild<EngineCalls>(programs, 'engine', stop)
+  let isTraining = false
   const pause = (): void => paused.abort(new Paused())
-  pausing.addEventListener('abort', pause)
+  pausing.addEventListener('abort', () => (isTraining ? void engine.call('pause', null).then(pause, pause) : pause()))
 
   removeUnfinishedFiles(files)
   record({ progress: { stage: 'preparing', curves: progress?.curves ?? {} } })
@@ -45,14 +46,13 @@ export async function runPipeline(
   if (!pretrained) await reader.call('recordSeen', { ...job, path: seen })
   record({ engine: info, provenance: withThisSetup(provenance, job.extract.summary.fingerprint, info) })
 
-  const secondsLeft = timeLeftClock()
-  const trained = await engine.call(
-    'train',
-    { files, training: study.training, seed: study.seed },
-    ({ curves, ...training }) => {
-      record({ progress: { stage: 'training', training, curves, secondsLeft: secondsLeft(training) } })
-    },
-  )
+  isTraining = true
+  const trained = await engine
+    .call('train', { files, training: study.training, seed: study.seed }, ({ curves, ...training }) =>
+      record({ progress: { stage: 'training', training, curves } }),
+    )
+    .catch((error) => Promise.reject(pausing.aborted && error instanceof Cancelled ? new Paused() : error))
+  isTraining = false
   if (!study.cohort) return trained
 
   record({ progress: { stage: 'predicting', curves: trained.curves } })

@@ -1,11 +1,12 @@
 // From a study to queued runs.
-import type { RunPlan } from '../shared/run.ts'
+import type { RunEstimate, RunPlan } from '../shared/run.ts'
 import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
 import { withTestFrom } from '../shared/study/split.ts'
 import { type Sweep, sweptStudies } from '../shared/sweep.ts'
 import { type Comparison, differences } from '../shared/comparison.ts'
-import { Refusal } from '../shared/errors.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
 import { copyEncoder, encoderNamed, withEncoder } from './encoders.ts'
+import { estimateRun } from './estimate.ts'
 import type { Parts } from './parts.ts'
 import type { Encoder } from './reader/reuse.ts'
 import type { ExtractSource } from './workspace.ts'
@@ -14,6 +15,7 @@ type Planned = { study: Study; extract: ExtractSource; encoder?: Encoder; plan: 
 
 export class Training {
   private readonly parts: Parts
+  private estimating?: AbortController
 
   constructor(parts: Parts) {
     this.parts = parts
@@ -23,6 +25,13 @@ export class Training {
     return (await this.planned(file)).plan
   }
 
+  /** From a few real steps. Asking again, or starting a run, cancels an estimate that is under way. */
+  estimate(file: StudyFile): Promise<RunEstimate> {
+    this.estimating?.abort(new Cancelled())
+    this.estimating = new AbortController()
+    return estimateRun(this.resolved(file), this.parts, AbortSignal.any([this.estimating.signal, this.parts.signal]))
+  }
+
   /** Resolves once the run is queued. A study that cannot be trained is refused, and leaves no run. */
   async start(file: StudyFile, studyId: string | null = null): Promise<string> {
     return (await this.sweep(file, {}, studyId))[0]
@@ -30,9 +39,9 @@ export class Training {
 
   /** Queues a run for each combination or, if any of them is refused, none. */
   async sweep(file: StudyFile, over: Sweep, studyId: string | null = null): Promise<string[]> {
+    this.estimating?.abort(new Cancelled())
     const all: (Planned & { label: string })[] = []
     for (const { study, label } of sweptStudies(file, over)) all.push({ ...(await this.planned(study)), label })
-    if (all[0].encoder) throw new Refusal('This version cannot train from a reused encoder. Remove model.pretrained.')
     return all.map(({ study, extract, encoder, plan, label }) => {
       const name = label ? `${study.name} (${label})` : study.name
       const run = { study, extractId: extract.id, plan, studyId, name }
@@ -55,15 +64,20 @@ export class Training {
     return { ...compared, differences: differences(asked) }
   }
 
+  private resolved(file: StudyFile): Omit<Planned, 'plan'> {
+    const { workspace } = this.parts
+    const asked = parseStudy(file)
+    const encoder = asked.model.pretrained === undefined ? undefined : encoderNamed(workspace, asked.model.pretrained)
+    return {
+      study: encoder ? withEncoder(file, encoder) : asked,
+      extract: workspace.extractNamed(asked.extract),
+      encoder,
+    }
+  }
+
   private async planned(file: StudyFile): Promise<Planned> {
-    const { workspace, reader } = this.parts
-    const { pretrained } = parseStudy(file).model
-    const encoder = pretrained === undefined ? undefined : encoderNamed(workspace, pretrained)
-    // The encoder's preset, and not the file's, decides the defaults.
-    const asked = parseStudy(encoder ? { ...file, model: { ...file.model, preset: encoder.origin.preset } } : file)
-    const study = encoder ? withEncoder(asked, encoder) : asked
-    const extract = workspace.extractNamed(study.extract)
-    const plan = await reader('scans').call('planRun', { study, extract, encoder })
-    return { study: withTestFrom(study, plan.testFrom), extract, encoder, plan }
+    const request = this.resolved(file)
+    const plan = await this.parts.reader('scans').call('planRun', request)
+    return { ...request, study: withTestFrom(request.study, plan.testFrom), plan }
   }
 }

@@ -1,6 +1,7 @@
 // Where a pretrained encoder came from. It travels in an exported model, so it names no patient.
 import { z } from 'zod'
 import { PRESET_NAMES } from './presets.ts'
+import type { Study } from './study.ts'
 
 const digest = z.string().regex(/^[\da-f]{8,128}$/)
 
@@ -14,8 +15,15 @@ export const origin = z.object({
   /** Who it was pretrained on. */
   patients: z.int().min(0),
   preset: z.enum(PRESET_NAMES),
+  /** The sequence options that decide what a token is, each as JSON. */
+  tokens: z.record(z.string(), z.string()),
 })
 export type Origin = z.output<typeof origin>
+
+export const tokenOptions = ({ kinds, codeMap, rollUp, separators }: Study['sequence']): Origin['tokens'] =>
+  Object.fromEntries(
+    Object.entries({ kinds, codeMap, rollUp, separators }).map(([key, value]) => [key, JSON.stringify(value || null)]),
+  )
 
 /** An encoder that `model.pretrained` can name. */
 export type ModelListing = {
@@ -24,6 +32,6 @@ export type ModelListing = {
   kind: 'run' | 'imported'
   /** The run's name, or when the model was imported. */
   about: string
-  architecture: string
+  architecture: Study['model']['architecture']
   origin: Origin
 }

@@ -3,7 +3,7 @@ import type { CohortCounts } from '../core/cohort/cohort.ts'
 import type { Sex } from '../core/record.ts'
 import type { Split } from '../core/split.ts'
 import type { FollowUp } from '../core/survival/follow-up.ts'
-import type { EngineInfo, TrainingProgress, TrainingResult } from './engine-calls.ts'
+import type { EngineInfo, Estimate, TrainingProgress, TrainingResult } from './engine-calls.ts'
 import type { Evaluation } from './evaluation.ts'
 import type { Origin } from './origin.ts'
 import type { Study } from './study.ts'
@@ -33,12 +33,12 @@ export type RunPlan = {
   warnings: string[]
 }
 
+export type RunEstimate = Estimate & { device: EngineInfo['device']; installedBytes: number }
+
 export type RunProgress = {
   stage: 'preparing' | 'training' | 'predicting' | 'evaluating'
   training?: Omit<TrainingProgress, 'curves'>
   curves: TrainingProgress['curves']
-  /** Of training, if every epoch runs. */
-  secondsLeft?: number
 }
 
 /** What a result depends on, beside the study. */

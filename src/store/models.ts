@@ -1,11 +1,11 @@
 // The catalogue's list of imported models.
-import type { Origin } from '../shared/origin.ts'
+import type { ModelListing, Origin } from '../shared/origin.ts'
 import type { Catalogue } from './catalogue.ts'
 
 export type ImportedModel = {
   id: string
   name: string
-  summary: { importedAt: string; architecture: string; origin: Origin }
+  summary: { importedAt: string; architecture: ModelListing['architecture']; origin: Origin }
 }
 
 export const importedModels = (catalogue: Catalogue): ImportedModel[] =>

@@ -7,8 +7,8 @@ import { beforeAll, expect, test, vi } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { concordance } from '../../src/core/survival/concordance.ts'
 import { Service } from '../../src/service/service.ts'
-import { timeLeftClock } from '../../src/service/time-left.ts'
 import { effortOf, effortsFor } from '../../src/shared/efforts.ts'
+import { describeProgress } from '../../src/shared/progress.ts'
 import { defaultsFor, parseStudy } from '../../src/shared/study.ts'
 import { parseSweep, sweptStudies } from '../../src/shared/sweep.ts'
 import { BUILT, commandLine, studyFile } from '../support/cli.ts'
@@ -152,20 +152,26 @@ test('a run that the first release left unfinished shows, resumes and compares',
   expect(differences.map(({ setting }) => setting).filter((setting) => setting.includes('.'))).toEqual([])
 })
 
-test('the time left follows the pace of the current phase', () => {
-  let now = 0
-  const clock = timeLeftClock(() => now)
-  const at = (seconds, phase, epoch) => {
-    now = 1000 * seconds
-    return clock({ phase, epoch, epochs: 10 })
-  }
-  // Resumed in epoch 4: the epochs before took none of this time.
-  expect([at(5, 'pretraining', 4), at(15, 'pretraining', 6), at(16, 'hazards', 0), at(19, 'hazards', 1)]).toEqual([
-    undefined,
-    20,
-    undefined,
-    27,
-  ])
+test('progress says how long is left, once the pace is known', () => {
+  const training = { phase: 'pretraining', epoch: 2.5, epochs: 10, tokensPerSecond: 1000, tokensLeft: 600_000 }
+  const detail = (train) => describeProgress({ stage: 'training', training, curves: { pretraining: { train } } }).detail
+  expect(detail([])).not.toMatch(/left/)
+  expect(detail([{ epoch: 2, loss: 4 }])).toMatch(/epoch 3 of 10, .* 10 minutes left/)
+})
+
+test('a plan gives the split that the run had, and an estimate that grows with the work', async () => {
+  const { splits, estimate } = await cli.json(
+    'plan',
+    studyFile({ ...study, training: { pretrainEpochs: 1000, hazardEpochs: 1 } }),
+  )
+  expect(splits).toEqual((await cli.json('show-run', 'run-1')).plan.splits)
+  expect(splits.validation).toEqual({
+    patients: sweep.runs[0].validation.patients,
+    outcomes: sweep.runs[0].validation.outcomes,
+  })
+  expect(estimate.seconds.pretraining).toBeGreaterThan(estimate.seconds.hazards)
+  expect(estimate.bytes).toBeGreaterThan(1e7)
+  expect(readdirSync(join(cli.workspace, 'espalier-scratch'))).toEqual([])
 })
 
 test('the three choices grow with the effort and are sized to the data, and the defaults are the standard one', () => {

@@ -3,6 +3,7 @@ import type { Answers } from './answers.ts'
 
 export const trainingCalls: Answers<TrainingResults> = ({ service, dialogs }) => ({
   'run.plan': ({ study }) => service.training.plan(study),
+  'run.estimate': ({ study }) => service.training.estimate(study),
   'run.start': async ({ id, study }) => ({ run: await service.training.start(study, id) }),
   'run.sweep': async ({ id, study, over }) => ({ runs: await service.training.sweep(study, over, id) }),
   'run.get': ({ run }) => service.runs.get(run),

@@ -6,6 +6,7 @@ import { ErrorNotice, Notice } from '../components/Notice.tsx'
 import { DeleteButton } from '../components/dialogs.tsx'
 import { Card } from '../components/layout.tsx'
 import type { Draft } from '../draft.ts'
+import { reuse } from './plan.ts'
 
 function Encoder({ model, draft }: { model: ModelListing; draft?: Draft }): ReactElement {
   const { name, kind, about, architecture, origin } = model
@@ -37,7 +38,7 @@ function Encoder({ model, draft }: { model: ModelListing; draft?: Draft }): Reac
           Export encoder…
         </button>
         {draft?.study.cohort && (
-          <button type="button" disabled={isUsed} onClick={() => draft.changeIn('model', { pretrained: name })}>
+          <button type="button" disabled={isUsed} onClick={() => reuse(draft, model)}>
             {isUsed ? 'In this study' : 'Use in this study'}
           </button>
         )}

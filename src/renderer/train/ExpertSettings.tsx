@@ -5,6 +5,7 @@ import { type Study, defaultsFor } from '../../shared/study.ts'
 import { NumberField, Select } from '../components/fields.tsx'
 import type { Draft } from '../draft.ts'
 import { Switch } from './Switch.tsx'
+import { reuse } from './plan.ts'
 
 const SIZES = Object.fromEntries(
   PRESET_NAMES.map((name) => [name, `${name}: ${PRESETS[name].layers} layers, ${PRESETS[name].width} wide`]),
@@ -54,7 +55,7 @@ function Pretraining({ draft, usual }: Section): ReactElement {
         label="Architecture"
         value={model?.architecture ?? usual.model.architecture}
         options={{ flat: 'Flat: one row of codes', hierarchical: 'Hierarchical: visits, then the patient' }}
-        hint="The hierarchical model can afford far longer histories. Raise the most tokens on the Sequence step to use that."
+        hint="The hierarchical model can afford far longer histories. It reads 1,024 tokens, unless the Sequence step says otherwise."
         onChange={(architecture) => draft.changeIn('model', { architecture })}
       />
       <fieldset className="field">
@@ -129,7 +130,12 @@ export function ExpertSettings({ draft, models }: { draft: Draft; models: ModelL
         value={reused ?? ''}
         options={encoders}
         hint="Reusing one skips pretraining. One that has seen this study's test patients is refused."
-        onChange={(name) => draft.changeIn('model', { pretrained: name || undefined })}
+        onChange={(name) =>
+          reuse(
+            draft,
+            models.find((each) => each.name === name),
+          )
+        }
       />
       {!reused && <Pretraining {...section} />}
       <Switch
@@ -137,6 +143,12 @@ export function ExpertSettings({ draft, models }: { draft: Draft; models: ModelL
         hint="Faster, and less prone to overfit few outcomes, but it cannot adapt to this one."
         isOn={model?.frozen ?? usual.model.frozen}
         onChange={(frozen) => draft.changeIn('model', { frozen })}
+      />
+      <Switch
+        label="Also learn from later visits"
+        hint="Fits hazards as of visits after the index day too, as trajectories need. It takes longer."
+        isOn={model?.laterStarts ?? usual.model.laterStarts}
+        onChange={(laterStarts) => draft.changeIn('model', { laterStarts })}
       />
       <div className="pair fields">
         <TrainingNumber {...section} name="hazardEpochs" label="Hazard epochs, at most" hint="The best one is kept." />

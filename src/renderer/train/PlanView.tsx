@@ -1,11 +1,11 @@
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { planNotes } from '../../shared/run-facts.ts'
 import { type RunPlan, SPLIT_TITLES } from '../../shared/run.ts'
 import { grouped } from '../../shared/words.ts'
 import { Warnings } from '../components/Notice.tsx'
 import { Table } from '../components/layout.tsx'
 
-export function PlanView({ plan }: { plan: RunPlan }): ReactElement {
+export function PlanView({ plan, children }: { plan: RunPlan; children?: ReactNode }): ReactElement {
   const notes = planNotes(plan)
   return (
     <>
@@ -21,6 +21,7 @@ export function PlanView({ plan }: { plan: RunPlan }): ReactElement {
         }))}
       />
       {notes.length > 0 && <p className="muted">{notes.join(' ')}</p>}
+      {children}
       <Warnings warnings={plan.warnings} />
     </>
   )

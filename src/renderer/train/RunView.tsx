@@ -92,9 +92,7 @@ export function RunView({ listing, ...props }: Props & { listing: RunListing }):
       {(run) => (
         <>
           <RunCard run={run} {...props} />
-          {run.result?.evaluation && (
-            <Scores {...run.result.evaluation.test} onEvaluate={() => props.open('Evaluate')} />
-          )}
+          {run.result?.evaluation && <Scores {...run.result.evaluation} onEvaluate={() => props.open('Evaluate')} />}
         </>
       )}
     </Answer>

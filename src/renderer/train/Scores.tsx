@@ -4,13 +4,20 @@ import { counted, span } from '../../shared/words.ts'
 import { Notice } from '../components/Notice.tsx'
 import { Card, Figures } from '../components/layout.tsx'
 
-export function Scores({
-  transformer,
-  cox,
-  onEvaluate,
-}: Evaluation['test'] & { onEvaluate: () => void }): ReactElement {
+const shown = ({ harrellC }: Evaluation['test']['cox']): string => harrellC?.toFixed(3) ?? 'undefined'
+
+export function Scores({ test, verdict, onEvaluate }: Evaluation & { onEvaluate: () => void }): ReactElement {
+  const { transformer, cox, clinical } = test
   const { n, outcomes, horizon } = transformer
-  const [own, baseline] = [transformer.harrellC, cox.harrellC].map((value) => value?.toFixed(3) ?? 'undefined')
+  const figures = {
+    "Harrell's C, this model": shown(transformer),
+    'Cox on codes': shown(cox),
+    ...(clinical && { 'Age, sex and Charlson': shown(clinical) }),
+  }
+  // A run of an older version has no verdict.
+  const isNoBetter = transformer.harrellC! <= cox.harrellC!
+  const sentences =
+    verdict ?? (isNoBetter ? ['On these patients, the simpler Cox model ranks risk at least as well.'] : [])
   return (
     <Card
       title="How good is it?"
@@ -23,17 +30,14 @@ export function Scores({
     >
       {outcomes < FEWEST_OUTCOMES_TO_SCORE ? (
         <Notice tone="warning">
-          That is too few outcomes to say. Any score would be mostly chance, so none is shown.
+          That is too few outcomes to say. Any score would be mostly chance, so none is shown. The evaluation says how
+          many it would take.
         </Notice>
       ) : (
         <>
-          <Figures figures={{ "Harrell's C, this model": own, 'Cox on age, sex and codes': baseline }} />
-          <p className="muted">
-            {transformer.harrellC! <= cox.harrellC! &&
-              'On these patients, the simpler Cox model ranks risk at least as well. '}
-            0.5 is chance. The evaluation says how sure these figures are. To choose between runs, compare them on
-            validation patients instead.
-          </p>
+          <Figures figures={figures} />
+          {sentences.length > 0 && <p>{sentences.join(' ')}</p>}
+          <p className="muted">0.5 is chance. To choose between runs, compare them on validation patients instead.</p>
         </>
       )}
     </Card>

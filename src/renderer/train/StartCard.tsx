@@ -6,6 +6,7 @@ import { ErrorNotice } from '../components/Notice.tsx'
 import { Card } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
 import type { Draft } from '../draft.ts'
+import { EstimateNote } from './EstimateNote.tsx'
 import { PlanView } from './PlanView.tsx'
 import { SplitChoice } from './SplitChoice.tsx'
 import { SweepDialog } from './SweepDialog.tsx'
@@ -54,7 +55,11 @@ export function StartCard({ draft, extract, plan, isBusy, onStart }: Props): Rea
         </p>
       ) : (
         <Answer {...plan} waiting="Splitting the cohort…">
-          {(answer) => <PlanView plan={answer} />}
+          {(answer) => (
+            <PlanView plan={answer}>
+              <EstimateNote study={isReady ? plan.study : undefined} extractId={extract.id} isBusy={isBusy} />
+            </PlanView>
+          )}
         </Answer>
       )}
       {engine.data && (

@@ -1,3 +1,4 @@
+import type { ModelListing } from '../../shared/origin.ts'
 import type { RunPlan } from '../../shared/run.ts'
 import type { StudyFile } from '../../shared/study.ts'
 import { useCall } from '../api.ts'
@@ -6,9 +7,13 @@ import { type Draft, type Preview, usePart } from '../draft.ts'
 /** Epochs, rates and sizes move nobody, so editing them asks for no new plan. */
 const whatDecidesThePlan = ({ model, training, ...rest }: StudyFile): StudyFile => ({
   ...rest,
-  model: { architecture: model?.architecture, pretrained: model?.pretrained, frozen: model?.frozen },
+  model: { architecture: model?.architecture, pretrained: model?.pretrained },
   training: { share: training?.share, pretrainOn: training?.pretrainOn },
 })
+
+/** The architecture follows, so that the Sequence step shows what the encoder will read. */
+export const reuse = (draft: Draft, model?: ModelListing): void =>
+  draft.changeIn('model', { pretrained: model?.name, ...(model && { architecture: model.architecture }) })
 
 export function usePlan(draft: Draft): Preview<RunPlan> & { study?: StudyFile } {
   const { study, isStale } = usePart(draft, ['cohort', 'sequence', 'split', 'splitSeed', 'model', 'training'])

@@ -1,4 +1,5 @@
 // Checks that a study can be trained.
+import { buildVocabulary } from '../../core/sequence/vocabulary.ts'
 import { bySplit } from '../../core/split.ts'
 import { countStatus } from '../../core/survival/follow-up.ts'
 import { isoDate } from '../../shared/days.ts'
@@ -7,7 +8,7 @@ import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
 import { withTestFrom } from '../../shared/study/split.ts'
 import { counted } from '../../shared/words.ts'
 import { calendarWarnings } from './calendar-warnings.ts'
-import { cohortWarnings } from './cohorts.ts'
+import { cohortWarnings, refuseUnfitRules } from './cohorts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
 import { type Encoder, checkReuse } from './reuse.ts'
 
@@ -41,9 +42,7 @@ function outcomeWarnings({ train, validation, test }: RunPlan['splits'], unmatch
 /** Refuses whatever would make training fail or mean nothing, before a run is recorded. */
 export function planRun({ encoder, ...request }: StudyOnExtract & { encoder?: Encoder }): RunPlan {
   const { study, extract } = request
-  if (study.model.architecture !== 'flat') {
-    throw new Refusal('This version of Espalier trains only the flat model. Set model.architecture to "flat".')
-  }
+  refuseUnfitRules(request)
   const population = new Population(request)
   const { cohort, cut, members, splits: subjects } = population
   const drift = calendarWarnings(population, request)
@@ -64,14 +63,15 @@ export function planRun({ encoder, ...request }: StudyOnExtract & { encoder?: En
       `There are too few patients to set some aside for validation (${size}). Use a larger cohort or extract.`,
     )
   }
-  if (!encoder && population.vocabulary().codes.length === 0) {
+  if (
+    !encoder &&
+    buildVocabulary(population.flattened(population.pretraining.train), study.sequence.minCodeCount).codes.length === 0
+  ) {
     throw new Refusal(
       `No code is seen in at least ${counted(study.sequence.minCodeCount, 'training patient')}, so there is nothing to learn from. ` +
         'Lower sequence.minCodeCount, or choose an index day that has some history before it.',
     )
   }
-  if (study.model.debias)
-    warnings.push('model.debias is recorded, but has no effect in this version: pretraining is plain BERT.')
   const testFrom = cut && isoDate(cut.day)
   const reused = encoder && checkReuse(encoder, population, { study: withTestFrom(study, testFrom), extract })
   const onTrainingSide = population.subjects.length - splits.validation.patients - splits.test.patients

@@ -4,13 +4,13 @@ import { type Cohort, type Member, buildCohort, emptyCohortAdvice } from '../../
 import type { PatientRecord } from '../../core/record.ts'
 import type { Flattened } from '../../core/sequence/flatten.ts'
 import type { SequenceSet } from '../../core/sequence/sequence-set.ts'
-import { type Vocabulary, buildVocabulary } from '../../core/sequence/vocabulary.ts'
+import type { Vocabulary } from '../../core/sequence/vocabulary.ts'
 import { type Split, bySplit, developmentSplitOf, isInShare, splitOf } from '../../core/split.ts'
 import { type Day, dayFromIso } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { Study } from '../../shared/study.ts'
 import type { ExtractSource } from '../workspace.ts'
-import { encodeSubjects, flattenedSubjects } from './encoding.ts'
+import { encodeSubjects, flattenedSubjects, vocabularyOf } from './encoding.ts'
 import { openExtract } from './open-extract.ts'
 
 export type StudyOnExtract = { study: Study; extract: ExtractSource }
@@ -118,7 +118,7 @@ export class Population {
 
   /** From training patients alone. */
   vocabulary(): Vocabulary {
-    return buildVocabulary(this.flattened(this.pretraining.train), this.study.sequence.minCodeCount)
+    return vocabularyOf(this.request, this)
   }
 
   encode(subjects: Subject[], vocabulary: Vocabulary): SequenceSet {

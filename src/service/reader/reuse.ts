@@ -6,7 +6,7 @@ import type { PatientRecord } from '../../core/record.ts'
 import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
 import { splitOf } from '../../core/split.ts'
 import { Refusal } from '../../shared/errors.ts'
-import type { Origin } from '../../shared/origin.ts'
+import { type Origin, tokenOptions } from '../../shared/origin.ts'
 import { counted, grouped, percent } from '../../shared/words.ts'
 import { Population, type StudyOnExtract } from './population.ts'
 
@@ -18,8 +18,10 @@ const AGREEING_BY_CHANCE = 0.15
 
 /** Validation patients count as seen, since they chose the epoch that was kept. */
 export function recordSeen({ path, ...request }: StudyOnExtract & { path: string }): void {
-  const { train, validation } = new Population(request).pretraining
-  writeSeen(path, seenOf([...train, ...validation].map(({ record }) => record)))
+  const { pretraining, splits } = new Population(request)
+  // The vocabulary also draws on the cohort's training patients, whom pretraining may have cut to nothing.
+  const subjects = [...pretraining.train, ...pretraining.validation, ...splits.train]
+  writeSeen(path, seenOf([...new Map(subjects.map(({ record }) => [record.id, record])).values()]))
 }
 
 function remedy({ origin }: Encoder): string {
@@ -104,6 +106,16 @@ function codeWarnings({ name, path }: Encoder, population: Population): string[]
       ]
 }
 
+function optionWarnings({ name, origin }: Encoder, { study }: StudyOnExtract): string[] {
+  const differing = Object.entries(tokenOptions(study.sequence)).filter(([key, value]) => origin.tokens[key] !== value)
+  const keys = differing.map(([key]) => `sequence.${key}`).join(', ')
+  return keys
+    ? [
+        `The encoder of ${name} was pretrained with another choice for ${keys}, so these sequences will look strange to it.`,
+      ]
+    : []
+}
+
 /** Refuses an encoder that saw test patients. `request.study` has its `split.testFrom` filled in. */
 export function checkReuse(
   encoder: Encoder,
@@ -112,5 +124,8 @@ export function checkReuse(
 ): { reuse: string; warnings: string[] } {
   const tested = population.splits.test.map(({ record }) => record)
   const { text, isCertain } = (encoder.seen && existsSync(encoder.seen) ? byList : byRule)(encoder, tested, request)
-  return { reuse: text, warnings: [...(isCertain ? [] : [text]), ...codeWarnings(encoder, population)] }
+  return {
+    reuse: text,
+    warnings: [...(isCertain ? [] : [text]), ...optionWarnings(encoder, request), ...codeWarnings(encoder, population)],
+  }
 }

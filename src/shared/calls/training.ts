@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Comparison } from '../comparison.ts'
 import type { ModelListing } from '../origin.ts'
-import type { Run, RunPlan } from '../run.ts'
+import type { Run, RunEstimate, RunPlan } from '../run.ts'
 import { sweep } from '../sweep.ts'
 import { draft, none, ofRun, ofStudy, text } from './arguments.ts'
 
@@ -9,6 +9,8 @@ const ofModel = z.strictObject({ name: text })
 
 export const TRAINING_ARGUMENTS = {
   'run.plan': ofStudy,
+  /** `extractId` only files the answer under the import that it is about. */
+  'run.estimate': z.strictObject({ study: draft, extractId: text }),
   'run.start': z.strictObject({ id: text, study: draft }),
   'run.sweep': z.strictObject({ id: text, study: draft, over: sweep }),
   'run.get': ofRun,
@@ -25,6 +27,7 @@ export const TRAINING_ARGUMENTS = {
 
 export type TrainingResults = {
   'run.plan': RunPlan
+  'run.estimate': RunEstimate
   'run.start': { run: string }
   'run.sweep': { runs: string[] }
   'run.get': Run

@@ -1,0 +1,28 @@
+// Prepares a study's real inputs, and has a fresh engine time a few steps on them.
+import { totalmem } from 'node:os'
+import { join } from 'node:path'
+import type { EngineCalls } from '../shared/engine-calls.ts'
+import type { RunEstimate } from '../shared/run.ts'
+import type { Parts } from './parts.ts'
+import type { ReaderCalls } from './reader/index.ts'
+import type { StudyOnExtract } from './reader/population.ts'
+import type { Encoder } from './reader/reuse.ts'
+import { startChild, startWorker } from './remote.ts'
+
+export async function estimateRun(
+  { study, extract, encoder }: StudyOnExtract & { encoder?: Encoder },
+  { workspace, programs }: Parts,
+  signal: AbortSignal,
+): Promise<RunEstimate> {
+  using scratch = workspace.scratch()
+  const [inputs, unused, pretrained] = [join(scratch.folder, 'inputs'), join(scratch.folder, 'unused'), encoder?.path]
+  await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
+  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
+  const [{ device }] = await Promise.all([
+    engine.call('describe', null),
+    reader.call('prepareRun', { study, extract, files: { inputs }, pretrained }),
+  ])
+  const files = { inputs, pretrained, checkpoint: unused, encoder: unused, model: unused }
+  const estimate = await engine.call('estimate', { files, training: study.training, seed: study.seed })
+  return { ...estimate, device, installedBytes: totalmem() }
+}
