@@ -3,6 +3,7 @@ import type { Study } from '../shared/study.ts'
 import { PRESETS } from '../shared/presets.ts'
 import type { SequenceSet } from './sequence/sequence-set.ts'
 import { FIRST_CODE, type Vocabulary } from './sequence/vocabulary.ts'
+import type { Recalibration } from './survival/recalibration.ts'
 import { type HostTensors, readTensorFile, writeTensorFile } from './tensor-file.ts'
 
 export const CODE_TABLE = 'bert.embeddings.word_embeddings.weight'
@@ -39,6 +40,8 @@ export type ModelCard = {
   frozen?: boolean
   /** Whether its hazards were also fitted as of visits after the index day. */
   laterStarts?: boolean
+  /** Fitted on validation patients, and applied to every prediction. */
+  recalibration?: Recalibration
 }
 
 export function describeModel(study: Study, vocabulary: Vocabulary, intervals?: number[]): ModelCard {

@@ -2,6 +2,7 @@
 import { indices } from '../core/arrays.ts'
 import type { ModelCard, TrainingInputs } from '../core/model-files.ts'
 import { CAUSES, eventCell, exposure } from '../core/survival/intervals.ts'
+import { fitRecalibration } from '../core/survival/recalibration.ts'
 import type { HostTensors } from '../core/tensor-file.ts'
 import { followUpOf } from './fine-tuning.ts'
 import { BASE_RATES, LATER_RATES } from './model/hazards.ts'
@@ -35,5 +36,21 @@ export async function calibrated(weights: HostTensors, card: ModelCard, inputs: 
     ...weights,
     ...shifted(BASE_RATES, (cell) => atIndex[cell]),
     ...(laterStarts.length > 0 && shifted(LATER_RATES, (cell) => later[cell] - atIndex[cell])),
+  }
+}
+
+/** Adds the correction, if any, that validation patients call for. */
+export async function recalibrated(weights: HostTensors, card: ModelCard, inputs: TrainingInputs): Promise<ModelCard> {
+  const [rows, cells] = [[...inputs.validation], card.intervals!.length * CAUSES]
+  using predictor = new Predictor(card, weights)
+  const { data } = await predictor.rates(inputs.sequences, { rows })
+  const rates = rows.flatMap((row) => [...data.subarray(row * cells, (row + 1) * cells)])
+  return {
+    ...card,
+    recalibration: fitRecalibration(
+      rows.map((row) => followUpOf(inputs, row)),
+      rates,
+      card.intervals!,
+    ),
   }
 }

@@ -5,6 +5,7 @@ import { type ModelCard, readSequences } from '../core/model-files.ts'
 import { fromLists } from '../core/sequence/sequence-set.ts'
 import { readTensorFile, writeTensorFile } from '../core/tensor-file.ts'
 import type { EngineCalls } from '../shared/engine-calls.ts'
+import { explained } from './failures.ts'
 import type { Predictor } from './predict.ts'
 
 const pausing = new AbortController()
@@ -38,11 +39,15 @@ let latest: Promise<unknown> = Promise.resolve()
 function inTurn<T>(work: () => Promise<T>): Promise<T> {
   const result = latest.then(work)
   latest = result.catch(() => undefined)
-  return result
+  return result.catch((error: unknown) => Promise.reject(explained(error)))
 }
 
 const handlers: EngineCalls = {
   describe: async () => (await import('./tensorflow.ts')).describeEngine(),
+
+  bench: async (job) => (await import('./bench.ts')).bench(job),
+
+  selfCheck: async () => (await import('./self-check.ts')).selfCheck(),
 
   estimate: async (job) => (await import('./estimate.ts')).estimate(job),
 

@@ -1,6 +1,7 @@
 // Splits a batch that would not fit into parts that do.
 import type { EncoderConfig } from '../core/model-files.ts'
 import { type SequenceSet, lengthOf } from '../core/sequence/sequence-set.ts'
+import { NO_MEMORY, isOutOfMemory } from './failures.ts'
 
 /** For what one step keeps until its gradients are done. It is fixed, so that no computer's size changes a result. */
 const PROCESSOR_BYTES = 1.5e9
@@ -33,12 +34,10 @@ export class Memory {
       return work(parts)
     } catch (error) {
       // Clipping needs every gradient before any update, so a step that runs out has changed nothing.
-      if (!isOutOfMemory(error) || size === 1 || this.bytes < LEAST_BYTES) throw error
+      if (!isOutOfMemory(error)) throw error
+      if (size === 1 || this.bytes < LEAST_BYTES) throw new Error(NO_MEMORY, { cause: error })
       this.bytes /= 2
       return this.inParts(set, patients, config, work)
     }
   }
 }
-
-const isOutOfMemory = (error: unknown): boolean =>
-  /OOM when allocating|RESOURCE_EXHAUSTED|out of memory|Dst tensor is not initialized/i.test(String(error))

@@ -4,6 +4,7 @@ import type { ModelCard } from '../core/model-files.ts'
 import { planBatches } from '../core/sequence/batches.ts'
 import { type SequenceSet, patientCount } from '../core/sequence/sequence-set.ts'
 import { CAUSES } from '../core/survival/intervals.ts'
+import { recalibrate } from '../core/survival/recalibration.ts'
 import type { HostTensor, HostTensors } from '../core/tensor-file.ts'
 import { Graph, type Tensor } from './graph/graph.ts'
 import { noDropout } from './graph/noise.ts'
@@ -38,7 +39,7 @@ export class Predictor implements Disposable {
 
   /** Events per day, [patients, intervals, causes]. Patients outside `rows` get zeros. */
   async rates(set: SequenceSet, { rows = indices(patientCount(set)), report }: Options = {}): Promise<HostTensor> {
-    const { encoder, vocabulary, intervals = [], hasCompetingRisk = true } = this.card
+    const { encoder, vocabulary, intervals = [], hasCompetingRisk = true, recalibration } = this.card
     const cells = intervals.length * CAUSES
     const data = new Float32Array(patientCount(set) * cells)
     const predict = (patients: number[]): void => {
@@ -51,6 +52,7 @@ export class Predictor implements Disposable {
       if (done % 20 === 0) report?.(done / batches.length)
       await yieldToEvents()
     }
+    recalibrate(data, recalibration)
     if (!data.every(Number.isFinite))
       throw new Error('The model predicts hazards that are not numbers. Train it again.')
     if (!hasCompetingRisk) for (let cell = 1; cell < data.length; cell += CAUSES) data[cell] = 0

@@ -4,7 +4,7 @@ import { occasionally } from '../core/occasionally.ts'
 import { readTensorFile, writeTensorFile } from '../core/tensor-file.ts'
 import type { TrainingJob, TrainingProgress, TrainingResult } from '../shared/engine-calls.ts'
 import { Cancelled } from '../shared/errors.ts'
-import { calibrated } from './calibrate.ts'
+import { calibrated, recalibrated } from './calibrate.ts'
 import { readCheckpoint, writeCheckpoint } from './checkpoint.ts'
 import { hazardPlan } from './fine-tuning.ts'
 import { fit, freshState, validationLoss } from './fit.ts'
@@ -91,7 +91,8 @@ export async function train(
     using trainer = trainerFor(hazards, setting)
     loadEncoder(trainer, files.encoder)
     await runPhase(trainer, hazards)
-    writeTensorFile(files.model, await calibrated(composed(trainer.weights(), card.vocabulary), card, inputs), card)
+    const weights = await calibrated(composed(trainer.weights(), card.vocabulary), card, inputs)
+    writeTensorFile(files.model, weights, await recalibrated(weights, card, inputs))
   }
   return result
 }

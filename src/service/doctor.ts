@@ -1,16 +1,58 @@
 // Which device trains, and what stands between this computer and its GPU.
 import { execFile } from 'node:child_process'
 import { existsSync, readFileSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpus } from 'node:os'
+import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
-import type { EngineCalls, EngineInfo } from '../shared/engine-calls.ts'
-import { type Programs, startChild } from './remote.ts'
+import { type DeviceReport, type DeviceSettings, LIBRARY_KINDS } from '../shared/device.ts'
+import type { EngineInfo } from '../shared/engine-calls.ts'
+import { LIBRARY_PATH, foldersWith } from './engine-libraries.ts'
 
-export type GpuFacts = { platform: string; architecture: string; hasCard: boolean; hasDriver: boolean }
+export type GpuFacts = {
+  platform: string
+  architecture: string
+  hasCard: boolean
+  hasDriver: boolean
+  /** NVIDIA's libraries that this TensorFlow loads and that are nowhere on the path. */
+  missing?: string[]
+  settings?: DeviceSettings
+}
 
 const NVIDIA_VENDOR = '0x10de'
-/** What TensorFlow.js downloads for x64; any other version is a build for the processor alone. */
+/** What TensorFlow.js downloads for x64; any other that Espalier carries is a build for the processor alone. */
 const GPU_BUILD = '2.9.1'
+
+const LINUX_CUDA_11 = [
+  'cudart.so.11.0',
+  'cublas.so.11',
+  'cublasLt.so.11',
+  'cufft.so.10',
+  'curand.so.10',
+  'cusolver.so.11',
+  'cusparse.so.11',
+  'cudnn.so.8',
+]
+const LINUX_CUDA_12 = [
+  'cudart.so.12',
+  'cublas.so.12',
+  'cublasLt.so.12',
+  'cufft.so.11',
+  'cusolver.so.11',
+  'cusparse.so.12',
+]
+
+/** What a GPU build of this TensorFlow was made with. */
+export function cudaFor(tensorflow: string, platform: string): { title: string; files: string[] } {
+  const minor = Number(tensorflow.split('.')[1])
+  const cudnn = minor < 18 ? 8 : 9
+  const [title, names] =
+    minor < 15
+      ? [minor < 12 ? 'CUDA 11.2 with cuDNN 8.1' : 'CUDA 11.8 with cuDNN 8.6', LINUX_CUDA_11]
+      : [`CUDA 12 with cuDNN ${cudnn}`, [...LINUX_CUDA_12, `cudnn.so.${cudnn}`]]
+  const fileOf = (name: string): string =>
+    platform === 'win32' ? `${name.replace('.so.', '64_').replace('.', '')}.dll` : `lib${name}`
+  return { title, files: names.map(fileOf) }
+}
 
 function hasNvidiaCard(): boolean {
   const devices = '/sys/bus/pci/devices'
@@ -20,33 +62,73 @@ function hasNvidiaCard(): boolean {
   )
 }
 
-async function gpuFacts(): Promise<GpuFacts> {
-  const listing = await promisify(execFile)('nvidia-smi', ['-L'], { timeout: 10_000, windowsHide: true }).catch(
-    () => undefined,
-  )
-  const hasDriver = listing?.stdout.includes('GPU') ?? false
-  return { platform: process.platform, architecture: process.arch, hasCard: hasDriver || hasNvidiaCard(), hasDriver }
+/** Empty if the program is missing or fails. */
+async function outputOf(program: string, ...args: string[]): Promise<string> {
+  const running = promisify(execFile)(program, args, { timeout: 10_000, windowsHide: true })
+  return (await running.catch(() => undefined))?.stdout ?? ''
 }
 
-export function gpuAdvice(
-  { device, tensorflow }: EngineInfo,
-  { platform, architecture, hasCard, hasDriver }: GpuFacts,
-): string {
+async function missingLibraries(tensorflow: string, { cuda }: DeviceSettings): Promise<string[]> {
+  const folders = [...foldersWith('cuda', cuda), ...(process.env[LIBRARY_PATH]?.split(delimiter) ?? [])]
+  const installed = process.platform === 'linux' ? await outputOf('/sbin/ldconfig', '-p') : ''
+  return cudaFor(tensorflow, process.platform).files.filter(
+    (file) => !installed.includes(`\t${file} `) && !folders.some((folder) => existsSync(join(folder, file))),
+  )
+}
+
+export function gpuAdvice({ device, tensorflow }: EngineInfo, facts: GpuFacts): string {
+  const { platform, architecture, hasCard, hasDriver, missing, settings } = facts
   if (device === 'gpu') return 'Training uses the NVIDIA GPU.'
+  if (settings?.useProcessor) return 'Training uses the processor, as you chose.'
   if (platform === 'darwin' || architecture !== 'x64') {
     return 'Training uses the processor: TensorFlow.js has no GPU build for this kind of computer.'
   }
   const needs: string[] = []
+  const remedies: string[] = []
   if (!hasCard) needs.push('an NVIDIA card (none was found)')
-  if (!hasDriver) needs.push("NVIDIA's driver")
-  if (tensorflow !== GPU_BUILD)
-    needs.push(`TensorFlow.js's own GPU build (this TensorFlow ${tensorflow} is for the processor alone)`)
-  needs.push('CUDA 11.2 with cuDNN 8.1 on the library path')
-  return `Training uses the processor. A GPU needs ${new Intl.ListFormat('en-GB').format(needs)}.`
+  if (!hasDriver) {
+    needs.push("NVIDIA's driver")
+    remedies.push("An administrator installs the driver, from NVIDIA's site or the system's packages.")
+  }
+  if (tensorflow !== GPU_BUILD && !settings?.tensorflow) {
+    needs.push(`a GPU build of TensorFlow (this ${tensorflow} is for the processor alone)`)
+    remedies.push("Install Espalier's GPU edition, or bring in TensorFlow's GPU library for C and choose its folder.")
+  }
+  if (missing?.length !== 0) {
+    needs.push(`${cudaFor(tensorflow, platform).title} on the library path`)
+    if (missing)
+      remedies.push(
+        `Missing: ${missing.join(', ')}. Download them from NVIDIA's archives on any computer, copy them into one folder here, and choose that folder. That needs no administrator.`,
+      )
+  }
+  if (needs.length === 0)
+    return 'Training uses the processor, though the card, its driver and the libraries were found. The driver may be too old for them, or this TensorFlow may be built without GPU support.'
+  const summary = `Training uses the processor. A GPU needs ${new Intl.ListFormat('en-GB').format(needs)}.`
+  return [summary, ...(hasCard ? remedies : [])].join(' ')
 }
 
-export async function examine(programs: Programs, signal: AbortSignal): Promise<EngineInfo & { advice: string }> {
-  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
-  const [info, facts] = await Promise.all([engine.call('describe', null), gpuFacts()])
-  return { ...info, advice: gpuAdvice(info, facts) }
+export async function examine(info: EngineInfo, settings: DeviceSettings): Promise<DeviceReport> {
+  const cards = await outputOf('nvidia-smi', '--query-gpu=name', '--format=csv,noheader')
+  const card = cards.split('\n')[Number.parseInt(process.env.CUDA_VISIBLE_DEVICES ?? '') || 0]?.trim()
+  const [hasDriver, missing] = [cards.trim() !== '', await missingLibraries(info.tensorflow, settings)]
+  const hasCard = hasDriver || hasNvidiaCard()
+  const advice = gpuAdvice(info, {
+    platform: process.platform,
+    architecture: process.arch,
+    hasCard,
+    hasDriver,
+    missing,
+    settings,
+  })
+  const gone = LIBRARY_KINDS.filter((kind) => settings[kind] && foldersWith(kind, settings[kind]).length === 0)
+  return {
+    ...info,
+    name: info.device === 'gpu' ? card || 'NVIDIA GPU' : (cpus()[0]?.model.trim() ?? 'Processor'),
+    advice: [
+      advice,
+      ...gone.map((kind) => `The libraries in ${settings[kind]} are gone. Is its drive plugged in?`),
+    ].join(' '),
+    hasIdleCard: hasCard && info.device !== 'gpu',
+    settings,
+  }
 }

@@ -1,29 +1,97 @@
-// The engine outside training: what it runs on, and one process kept warm for predictions.
+// The engine outside training: what it runs on, how right and fast that is, and one process kept warm for predictions.
+import { readFileSync } from 'node:fs'
+import { z } from 'zod'
+import { madeUpWorkload } from '../core/sample/workload.ts'
 import { type SequenceSet, toLists } from '../core/sequence/sequence-set.ts'
-import type { EngineCalls, EngineInfo } from '../shared/engine-calls.ts'
+import type { DeviceReport, DeviceSettings, LibraryKind } from '../shared/device.ts'
+import type { EngineCalls } from '../shared/engine-calls.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
+import type { PresetName } from '../shared/presets.ts'
+import { type Speed, type Workload, workloadSchema } from '../shared/workload.ts'
 import { examine } from './doctor.ts'
-import { type Programs, type Remote, startChild } from './remote.ts'
+import { checkedFolder, readDeviceSettings, startEngine } from './engine-libraries.ts'
+import type { Programs, Remote } from './remote.ts'
 import type { Workspace } from './workspace.ts'
+
+/** Float32 sums in another order differ by less than these. */
+const TOLERANCES = { reference: 1e-4, processor: 1e-3 }
+
+/** `processorGap` is null where the device is the processor itself. */
+export type DeviceCheck = { isRight: boolean; referenceGap: number; processorGap: number | null; speed: Speed }
+
+function readWorkload(path: string): Workload {
+  const remedy = 'Give a JSON file such as {"vocabulary": 100, "sequences": [{"codes": [7, 9], "visits": [1, 2]}]}.'
+  try {
+    return workloadSchema.parse(JSON.parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')))
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : []
+    const problem = issue
+      ? `is not a workload (${z.core.toDotPath(issue.path) || 'it'}: ${issue.message})`
+      : 'cannot be read as JSON'
+    throw new Refusal(`${path} ${problem}. ${remedy}`)
+  }
+}
 
 export class Engine implements AsyncDisposable {
   private readonly workspace: Workspace
-  private readonly programs: Programs
-  private readonly signal: AbortSignal
+  private readonly start: (instead?: Partial<DeviceSettings>) => Remote<EngineCalls>
   private warm?: Remote<EngineCalls>
 
   constructor(workspace: Workspace, programs: Programs, signal: AbortSignal) {
     this.workspace = workspace
-    this.programs = programs
-    this.signal = signal
+    this.start = (instead) => startEngine(workspace, programs, signal, instead)
   }
 
-  describe(): Promise<EngineInfo & { advice: string }> {
-    return examine(this.programs, this.signal)
+  async describe(): Promise<DeviceReport> {
+    await using engine = this.start()
+    return await examine(await engine.call('describe', null), readDeviceSettings(this.workspace))
   }
 
-  /** Each sequence's events per day under a run's model, as [intervals, causes]. */
+  useProcessor(useProcessor: boolean): void {
+    this.workspace.settings.write('engine', { ...readDeviceSettings(this.workspace), useProcessor })
+  }
+
+  /** Null goes back to the libraries that Espalier carries. A folder is kept only if the engine starts with it. */
+  async useLibraries(kind: LibraryKind, folder: string | null): Promise<void> {
+    const change = { [kind]: folder === null ? undefined : checkedFolder(kind, folder) }
+    if (folder !== null) {
+      await using engine = this.start(change)
+      await engine.call('describe', null).catch((error: Error) => {
+        if (error instanceof Cancelled) throw error
+        throw new Refusal(
+          `The engine does not start with the libraries in ${folder}, so nothing was changed. Check that they are whole, and for this kind of computer. ${error.message}`,
+        )
+      })
+    }
+    this.workspace.settings.write('engine', { ...readDeviceSettings(this.workspace), ...change })
+  }
+
+  /** Without a file, on a made-up workload of the usual size. */
+  async bench(path: string | undefined, preset: PresetName): Promise<Speed> {
+    const workload = path === undefined ? madeUpWorkload() : readWorkload(path)
+    await using engine = this.start()
+    return await engine.call('bench', { workload, preset })
+  }
+
+  async check(preset: PresetName): Promise<DeviceCheck> {
+    const checkOn = async (instead?: Partial<DeviceSettings>) => {
+      await using engine = this.start(instead)
+      return { ...(await engine.call('describe', null)), ...(await engine.call('selfCheck', null)) }
+    }
+    const { device, referenceGap, probeLosses } = await checkOn()
+    const expected = device === 'gpu' ? (await checkOn({ useProcessor: true })).probeLosses : undefined
+    const processorGap = expected ? Math.max(...probeLosses.map((loss, at) => Math.abs(loss / expected[at] - 1))) : null
+    // A loss that is not a number arrives as null, which no comparison would catch.
+    const isRight =
+      [referenceGap, ...probeLosses].every(Number.isFinite) &&
+      referenceGap <= TOLERANCES.reference &&
+      (processorGap ?? 0) <= TOLERANCES.processor
+    return { isRight, referenceGap, processorGap, speed: await this.bench(undefined, preset) }
+  }
+
+  /** Each sequence's events per day under a run's model, as [intervals, causes]. It leaves the GPU to training. */
   async rates(run: string, sequences: SequenceSet): Promise<number[][]> {
-    if (!this.warm || this.warm.failure) this.warm = startChild(this.programs, 'engine', this.signal)
+    if (!this.warm || this.warm.failure) this.warm = this.start({ useProcessor: true })
     return this.warm.call('rates', { model: this.workspace.runFiles(run).model, sequences: toLists(sequences) })
   }
 

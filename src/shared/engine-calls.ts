@@ -1,7 +1,9 @@
 // What the service asks of the engine process. Arrays travel as files; messages stay small.
 import type { ModelCard } from '../core/model-files.ts'
 import type { ListedSequences } from '../core/sequence/sequence-set.ts'
+import type { PresetName } from './presets.ts'
 import type { Study } from './study.ts'
+import type { Speed, Workload } from './workload.ts'
 
 export type EngineInfo = { backend: string; tensorflow: string; device: 'cpu' | 'gpu' }
 
@@ -36,8 +38,12 @@ export type TrainingResult = { pretraining: PretrainingResult; curves: TrainingP
 /** Hazards are counted for every epoch allowed, though they usually stop sooner. `bytes` is the engine's peak. */
 export type Estimate = { seconds: Record<Phase, number>; bytes: number }
 
+export type SelfCheck = { referenceGap: number; probeLosses: number[] }
+
 export type EngineCalls = {
   describe: (none: null) => Promise<EngineInfo>
+  bench: (job: { workload: Workload; preset: PresetName }) => Promise<Speed>
+  selfCheck: (none: null) => Promise<SelfCheck>
   /** Of every tensor that a pretrained encoder with this card holds. */
   shapes: (card: ModelCard) => Promise<Record<string, number[]>>
   /** From a few real steps. It reads `files.inputs`, and writes nothing. */

@@ -15,8 +15,8 @@ import { VOCABULARY, randomSequences } from '../support/sequences.ts'
 const always = (_, work) => work
 
 /** Outcomes have nothing to do with the sequences, so fitting them can only overfit. */
-function jobFor(preset, patients, training) {
-  const study = defaultsFor(preset)
+function jobFor(preset, patients, training, architecture = 'flat') {
+  const study = defaultsFor(preset, architecture)
   const folder = tempFolder()
   const files = Object.fromEntries(
     ['inputs', 'checkpoint', 'encoder', 'model'].map((name) => [name, join(folder, name)]),
@@ -60,7 +60,7 @@ test('stops when validation stops improving, and keeps the best epoch', async ()
   expect({ ...tensors, 'hazard.base': null }).toEqual({ ...best, 'hazard.base': null })
 
   // The likelihood once more, from those weights' predictions.
-  const { data } = await predictRates(details, best, sequences)
+  const { data } = await predictRates({ ...details, recalibration: undefined }, best, sequences)
   const losses = indices(200)
     .slice(100)
     .map((row) => {
@@ -87,6 +87,18 @@ test.each(['pretraining', 'hazards'])('a job stopped during %s carries on to the
   expect(readCheckpoint(stopped.files.checkpoint)).toMatchObject({ phase, state: { step: 9 } })
   expect(await train(stopped, () => {})).toEqual(expected)
   expect(readTensorFile(stopped.files.model)).toEqual(readTensorFile(whole.files.model))
+})
+
+test('a paused hierarchical job carries on to the very same model', async () => {
+  const [whole, paused] = [0, 1].map(
+    () => jobFor('tiny', 100, { pretrainEpochs: 2, hazardEpochs: 2, batchSize: 16 }, 'hierarchical').job,
+  )
+  await train(whole, () => {})
+  const pause = new AbortController()
+  await expect(train(paused, () => pause.abort(), undefined, pause.signal)).rejects.toThrow('Paused')
+  expect(readCheckpoint(paused.files.checkpoint).state.step).toBe(2)
+  await train(paused, () => {})
+  expect(readTensorFile(paused.files.model)).toEqual(readTensorFile(whole.files.model))
 })
 
 test('a loss that is no longer a number stops training, and the last checkpoint stays good', async () => {

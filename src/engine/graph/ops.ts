@@ -170,8 +170,8 @@ export function matMul(a: Tensor, b: Tensor, transposeA = false, transposeB = fa
   })
 }
 
-/** Sums over every axis but the last. */
-export const sumRows = (x: Tensor): Tensor => apply('BiasAddGrad', [x], x.shape.slice(-1))
+/** [rows, D] → [D]. Not BiasAddGrad, which on a GPU times its own variants again for every new number of rows. */
+export const sumRows = (x: Tensor): Tensor => reshape(sumAlong(x, [0]), [x.shape[1]])
 
 export function biasAdd(x: Tensor, bias: Tensor): Tensor {
   return apply('BiasAdd', [x, bias], x.shape, {

@@ -1,6 +1,15 @@
 import type { EngineResults } from '../../shared/calls/engine.ts'
 import type { Answers } from './answers.ts'
 
-export const engineCalls: Answers<EngineResults> = ({ service }) => ({
+export const engineCalls: Answers<EngineResults> = ({ service, dialogs }) => ({
   'engine.describe': () => service.describeEngine(),
+  'engine.use': ({ processor }) => service.engine.useProcessor(processor),
+  async 'engine.chooseLibraries'({ kind }) {
+    const [folder] = await dialogs.open(
+      `Choose the folder that holds ${kind === 'cuda' ? 'CUDA and cuDNN' : 'libtensorflow'}`,
+      'folder',
+    )
+    if (folder) await service.engine.useLibraries(kind, folder)
+  },
+  'engine.forgetLibraries': ({ kind }) => service.engine.useLibraries(kind, null),
 })

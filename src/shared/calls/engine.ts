@@ -1,11 +1,19 @@
-import type { z } from 'zod'
-import type { EngineInfo } from '../engine-calls.ts'
+import { z } from 'zod'
+import { type DeviceReport, LIBRARY_KINDS } from '../device.ts'
 import { none } from './arguments.ts'
+
+const ofLibraries = z.strictObject({ kind: z.enum(LIBRARY_KINDS) })
 
 export const ENGINE_ARGUMENTS = {
   'engine.describe': none,
+  'engine.use': z.strictObject({ processor: z.boolean() }),
+  'engine.chooseLibraries': ofLibraries,
+  'engine.forgetLibraries': ofLibraries,
 } satisfies Record<keyof EngineResults, z.ZodType>
 
 export type EngineResults = {
-  'engine.describe': EngineInfo & { advice: string }
+  'engine.describe': DeviceReport
+  'engine.use': void
+  'engine.chooseLibraries': void
+  'engine.forgetLibraries': void
 }

@@ -1,0 +1,28 @@
+// What the engine runs on: this computer's choices, and what they led to.
+import { z } from 'zod'
+import type { EngineInfo } from './engine-calls.ts'
+
+export const deviceSettings = z.strictObject({
+  /** Train on the processor even where a GPU works. */
+  useProcessor: z.boolean().default(false),
+  /** Folders that the researcher brought in: NVIDIA's libraries, and another libtensorflow. */
+  cuda: z.string().optional(),
+  tensorflow: z.string().optional(),
+})
+export type DeviceSettings = z.output<typeof deviceSettings>
+
+export const LIBRARY_KINDS = ['cuda', 'tensorflow'] as const
+export type LibraryKind = (typeof LIBRARY_KINDS)[number]
+
+export type DeviceReport = EngineInfo & {
+  /** The card's or the processor's own name. */
+  name: string
+  advice: string
+  /** An NVIDIA card is present, and training does not use it. */
+  hasIdleCard: boolean
+  settings: DeviceSettings
+}
+
+/** What to add to the error of a run that stopped on the GPU. */
+export const gpuRemedy = (run: string): string =>
+  `It was training on the GPU. To go on with the processor: \`device --use cpu\`, then \`run --resume ${run}\`.`

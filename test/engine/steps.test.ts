@@ -1,0 +1,120 @@
+// What one step does: in parts, frozen, coupled, and when memory runs out.
+import { describe, expect, test } from 'vitest'
+import { indices } from '../../src/core/arrays.ts'
+import { CODE_TABLE } from '../../src/core/model-files.ts'
+import { madeUpWorkload } from '../../src/core/sample/workload.ts'
+import { workloadSetting } from '../../src/engine/bench.ts'
+import { explained } from '../../src/engine/failures.ts'
+import { hazardPlan } from '../../src/engine/fine-tuning.ts'
+import { takeStep } from '../../src/engine/fit.ts'
+import { adamFeeds, adamUpdates } from '../../src/engine/graph/adam.ts'
+import { Graph } from '../../src/engine/graph/graph.ts'
+import { Session } from '../../src/engine/graph/session.ts'
+import { Memory } from '../../src/engine/memory.ts'
+import { pretrainingPlan } from '../../src/engine/pretraining.ts'
+import { binding } from '../../src/engine/tensorflow.ts'
+import { Trainer } from '../../src/engine/trainer.ts'
+import { parseStudy } from '../../src/shared/study.ts'
+import { expectClose } from '../support/numbers.ts'
+
+const ROWS = indices(24)
+const settingFor = (model) => workloadSetting(madeUpWorkload(24, 120), parseStudy({ version: 1, extract: '-', model }))
+const PLANS = { pretraining: pretrainingPlan, hazards: (setting) => hazardPlan(setting, [10, 30]) }
+
+const quietTrainer = (plan, { card }) =>
+  new Trainer(card.encoder, plan.objective, { ...plan.optimizer, vocabulary: card.vocabulary, seed: 1, dropout: 0 })
+
+describe.each(['flat', 'hierarchical'])('%s', (architecture) => {
+  test.each(Object.keys(PLANS))('%s in parts gives the losses and the moments of the whole batch', (phase) => {
+    const setting = settingFor({ architecture, debias: true })
+    const plan = PLANS[phase](setting)
+    using trainer = quietTrainer(plan, setting)
+    const start = trainer.state()
+    const [whole, split] = [undefined, 3e6].map((bytes) => {
+      trainer.load(start)
+      const memory = new Memory('cpu', bytes)
+      const parts = memory.inParts(setting.inputs.sequences, ROWS, setting.card.encoder, (all) => all.length)
+      const losses = [1, 2, 3].map(
+        (step) => takeStep(trainer, plan, { ...setting, memory }, ROWS, { epoch: step, step, rate: 1e-3 }).loss,
+      )
+      return { parts, losses, state: trainer.state() }
+    })
+    expect([whole.parts, split.parts > 3]).toEqual([1, true])
+    expectClose(split.losses, whole.losses, 1e-5)
+    for (const name of Object.keys(whole.state).filter((each) => each.startsWith('adam.m.')))
+      expectClose(split.state[name].data, whole.state[name].data, 1e-5, name)
+  })
+
+  test('a frozen encoder keeps every weight, while the head learns', () => {
+    const setting = settingFor({ architecture, frozen: true })
+    const plan = PLANS.hazards(setting)
+    using trainer = quietTrainer(plan, setting)
+    const before = trainer.weights()
+    for (const step of [1, 2]) takeStep(trainer, plan, setting, ROWS, { epoch: 0, step, rate: 1e-2 })
+    const after = trainer.weights()
+    const changed = Object.keys(before).filter((name) =>
+      before[name].data.some((value, at) => value !== after[name].data[at]),
+    )
+    expect(changed.toSorted()).toEqual(
+      Object.keys(before)
+        .filter((name) => name.startsWith('hazard.'))
+        .toSorted(),
+    )
+    expect(before).toHaveProperty([CODE_TABLE])
+  })
+})
+
+test('a step is one call, which sends the batch and brings back one number', () => {
+  const setting = settingFor({ debias: false })
+  const plan = PLANS.pretraining(setting)
+  using trainer = quietTrainer(plan, setting)
+  const { run } = Session.prototype
+  const calls = []
+  Session.prototype.run = function (feeds, fetches) {
+    const results = run.call(this, feeds, fetches)
+    calls.push({ sent: Object.keys(feeds), back: results.map(({ shape }) => shape) })
+    return results
+  }
+  const held = binding.getNumOfTensors()
+  try {
+    takeStep(trainer, plan, setting, ROWS, { epoch: 0, step: 1, rate: 1e-3 })
+  } finally {
+    Session.prototype.run = run
+  }
+  const scalars = ['adam.rate', 'adam.epsilon', 'items', 'average.share', 'dropoutKey']
+  expect(calls).toEqual([{ sent: [...Object.keys(plan.batch(ROWS, 0).feeds), ...scalars], back: [[]] }])
+  expect(binding.getNumOfTensors()).toBe(held)
+})
+
+test('Coupled Adam shares the second moment between rows', () => {
+  const graph = new Graph()
+  const table = graph.variable('table', [2, 1], 0)
+  const slopes = new Map([[table, graph.input('slope', 'float', [2, 1])]])
+  const update = graph.after(adamUpdates(slopes, { coupled: ['table'] }))
+  using session = new Session(graph)
+  const step = (number, slope) => {
+    session.run({ ...adamFeeds(number, 0.1), slope: { shape: [2, 1], data: Float32Array.from(slope) } }, [update])
+    return session.read(({ trainable }) => trainable).table.data
+  }
+  // The mean square is (1 + 49) / 2 = 25, so the rows move by 0.1 · 1/5 and 0.1 · 7/5. Plain Adam moves both by 0.1.
+  expectClose(step(1, [1, 7]), [-0.02, -0.14], 1e-6)
+  // With no further gradient, the corrected moments are 0.9 / 1.9 of the slope, and 0.999 / 1.999 of 25.
+  const second = 0.9 / 1.9 / Math.sqrt(0.999 / 1.999)
+  expectClose(step(2, [0, 0]), [-0.02 * (1 + second), -0.14 * (1 + second)], 1e-6)
+})
+
+test('a device that runs out of memory gets smaller parts, and in the end a clear message', () => {
+  const { inputs, card } = settingFor({})
+  const holding = (most) => (parts) => {
+    if (parts[0].length > most)
+      throw new Error('Session fail to run with error: OOM when allocating tensor with shape[9]')
+    return parts
+  }
+  const large = { ...card.encoder, width: 768, layers: 12 }
+  const parts = new Memory('gpu').inParts(inputs.sequences, ROWS, large, holding(5))
+  expect([parts.flat(), parts.length < 12]).toEqual([ROWS, true])
+  expect(() => new Memory('gpu').inParts(inputs.sequences, ROWS, large, holding(0))).toThrow(/choose a smaller model/)
+  expect(explained(new Error('Blas xGEMM launch failed\n at node')).message).toMatch(
+    /^The GPU failed \(Blas xGEMM launch failed\)/,
+  )
+})
