@@ -3,6 +3,7 @@ import { Option } from 'commander'
 import { readStudy } from '../service/json-files.ts'
 import { baselineCsv, baselineRows } from '../shared/baseline-rows.ts'
 import { describeMap } from '../shared/code-maps.ts'
+import { endRows } from '../shared/end-rows.ts'
 import type { ListedCodeMap } from '../shared/previews.ts'
 import type { Study } from '../shared/study.ts'
 import { counted, grouped } from '../shared/words.ts'
@@ -37,26 +38,10 @@ async function printWhy({ service, json }: Context, study: Study, patient: strin
   ])
 }
 
-async function printEnds({ service }: Context, study: Study): Promise<void> {
-  const ends = await service.designs.aboutStudy('compareEnds', { study })
-  return printTable([
-    ['observation_ends', 'patients', 'outcomes', 'person_days', 'risk', 'low', 'high'],
-    ...ends.map(({ label, patients, outcomes, personDays, risk }) => [
-      label,
-      patients,
-      outcomes,
-      personDays,
-      risk?.y ?? null,
-      risk?.low ?? null,
-      risk?.high ?? null,
-    ]),
-  ])
-}
-
 async function cohortCommand(context: Context, path: string, options: CohortOptions): Promise<void> {
   const [{ service }, study] = [context, readStudy(path)]
   if (options.why !== undefined) return printWhy(context, study, options.why)
-  if (options.ends) return printEnds(context, study)
+  if (options.ends) return printTable(endRows(await service.designs.aboutStudy('compareEnds', { study })))
   if (options.table)
     return printTable(baselineCsv(baselineRows(await service.designs.aboutStudy('describeMembers', { study }))))
   if (!options.members) return printCounts(context, study)

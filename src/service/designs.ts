@@ -6,6 +6,7 @@ import { Refusal } from '../shared/errors.ts'
 import type { ListedCodeMap } from '../shared/previews.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
 import { CodeLists } from '../store/code-lists.ts'
+import { encoderNamed } from './encoders.ts'
 import type { Parts } from './parts.ts'
 import type { designReads } from './reader/calls/design.ts'
 import { removeIfPossible } from './workspace.ts'
@@ -16,6 +17,7 @@ type Answer<Name extends keyof Reads> = Promise<Awaited<ReturnType<Reads[Name]>>
 
 /** These read at most one record, and so never wait behind a scan. */
 const LOOKUPS = new Set<keyof Reads>(['describeSet', 'readPastedCodes'])
+const NEED_VOCABULARY = new Set<keyof Reads>(['summariseSequences', 'previewBatches', 'viewSequence'])
 
 export class Designs {
   readonly lists: CodeLists
@@ -39,7 +41,9 @@ export class Designs {
     args: Omit<Arguments<Name>, 'extract' | 'study'> & { study: StudyFile },
   ): Answer<Name> {
     const study = parseStudy(args.study)
-    return this.aboutExtract(name, { ...args, study, extract: study.extract } as never)
+    const reused = study.model.pretrained
+    const pretrained = reused && NEED_VOCABULARY.has(name) ? encoderNamed(this.parts.workspace, reused).path : undefined
+    return this.aboutExtract(name, { ...args, study, pretrained, extract: study.extract } as never)
   }
 
   /** Adding the same map again mends its stored copy, and keeps one entry. */

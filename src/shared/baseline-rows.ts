@@ -4,7 +4,7 @@ import { grouped, percent } from './words.ts'
 
 export type BaselineRows = { head: string[]; blocks: { title: string; rows: string[][] }[] }
 
-const figure = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 2 })
+const figure = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 1 : 0 })
 
 const spread = (quartiles: Measure['everyone']): string =>
   quartiles ? `${figure(quartiles[1])} (${figure(quartiles[0])}–${figure(quartiles[2])})` : '–'

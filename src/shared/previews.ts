@@ -51,6 +51,8 @@ export type SequenceSummary = {
   vocabulary: number
   /** The share of validation patients' codes that have a token. */
   coverage: number | null
+  /** The share that have none, and borrow an ancestor's. */
+  borrowed: number
   /** With a code map: the extract's codes in the systems that it maps from, and how many of them it has. */
   mapping?: { codes: number; mapped: number }
   /** A few patients, from the shortest history to the longest. */

@@ -55,7 +55,7 @@ describe.skipIf(windowProblem)('the window', () => {
     expect(await second.figure('Risk within 5 years')).toBe(risk)
     await second.check('patients-dark')
     await second.click('Sequence')
-    await second.see('The same history, by visit')
+    await second.see('The history, by visit')
     await second.check('sequence-dark')
     await second.click('Import')
     expect(await second.figure('Patients')).toMatch(/^\d\d,000$/)

@@ -82,12 +82,15 @@ function observationWarnings({ observationEnd }: CohortRules, extract: ExtractSu
   ]
 }
 
-function memberWarnings({ members, indexedOnFirstVisit }: Cohort, { horizonDays }: CohortRules): string[] {
+function memberWarnings(
+  { members, indexedOnFirstVisit }: Cohort,
+  { horizonDays, priorObservationDays }: CohortRules,
+): string[] {
   const warnings: string[] = []
   if (indexedOnFirstVisit > members.length / 2) {
     warnings.push(
       `For ${percent(indexedOnFirstVisit / members.length)} of the cohort the index code is there at the very first visit, so onset is unknown: ` +
-        'these may be long-standing cases, not new ones. Ask for some time observed beforehand, or describe the cohort as prevalent.',
+        `these may be long-standing cases, not new ones. Ask for ${priorObservationDays > 0 ? 'an earlier code of any kind' : 'some time observed beforehand'}, or describe the cohort as prevalent.`,
     )
   }
   const leftEarly = members.filter(({ time, status }) => status === 0 && time < horizonDays).length

@@ -37,16 +37,24 @@ const FORMS =
 const GEM_LINE = /^(\w{3,7}) +(\w{3,7}) +[01]{3}\d\d\s*$/
 const NO_TARGET = /^no(dx|pcs|i9)$/i
 
-/** Diagnoses and procedures share many spellings, but a whole column of either is unmistakable. */
-function icd9SystemOf(values: string[]): string {
-  const isProcedures =
-    values.every((value) => /^\d\d\.?\d{0,2}$/.test(value)) && values.some((value) => /^\d\d\.|^0\d{3}$/.test(value))
-  return isProcedures ? 'ICD9PCS' : 'ICD9CM'
+/** Among this many ICD-9 diagnoses, some have five digits or a letter. */
+const SURELY_SOME_LONGER = 200
+
+/** Diagnoses and procedures share many spellings. A dot, a long list or seven-character counterparts tell them apart. */
+function icd9SystemOf(values: string[], counterparts: string[] = []): string {
+  const hasEvidence =
+    values.some((value) => value.includes('.')) ||
+    new Set(values.filter((value) => value.length === 4)).size >= SURELY_SOME_LONGER ||
+    (counterparts.length > 0 && counterparts.every((value) => /^[\dBCDFGHX][\dA-Z]{6}$/.test(value)))
+  return hasEvidence && values.length > 0 && values.every((value) => /^\d\d\.?\d{0,2}$/.test(value))
+    ? 'ICD9PCS'
+    : 'ICD9CM'
 }
 
 function crosswalk(rows: string[][], isFromIcd9: boolean): Pair[] {
   const mapped = rows.filter((row) => row.every((cell) => cell && !NO_TARGET.test(cell)))
-  const icd9 = icd9SystemOf(mapped.map((row) => row[isFromIcd9 ? 0 : 1]))
+  const [older, newer] = (isFromIcd9 ? [0, 1] : [1, 0]).map((column) => mapped.map((row) => row[column]))
+  const icd9 = icd9SystemOf(older, newer)
   const systems = [icd9, icd9.replace('9', '10')]
   const [source, target] = isFromIcd9 ? systems : systems.toReversed()
   return mapped.map(([from, to]) => ({ from: mendedCode(source, from), to: mendedCode(target, to), title: '' }))

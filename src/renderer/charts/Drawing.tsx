@@ -71,7 +71,7 @@ export function Drawing({ title, subtitle, note, rows, children }: Props): React
 
 type TableProps = Omit<Props, 'children' | 'rows'> & { head: string[]; cells: Cell[][]; rows?: Props['rows'] }
 
-/** A table of plain cells. Its CSV holds what is shown, unless `rows` gives the unrounded numbers. @public */
+/** A table of plain cells. Its CSV holds what is shown, unless `rows` gives the unrounded numbers. */
 export function ExportableTable({ head, cells, rows = () => [head, ...cells], ...drawing }: TableProps): ReactElement {
   return (
     <Drawing {...drawing} rows={rows}>

@@ -51,6 +51,19 @@ function linesOf(node: Text): Element[] {
   })
 }
 
+/** An element's background, and its frame or the rule along its top or left. */
+function boxOf(element: Element): Element[] {
+  const [style, { x, y, width, height }] = [getComputedStyle(element), element.getBoundingClientRect()]
+  const [hasTop, hasLeft] = [style.borderTopWidth, style.borderLeftWidth].map((size) => parseFloat(size) > 0)
+  const box = { x, y, width, height, rx: parseFloat(style.borderTopLeftRadius) }
+  const shapes =
+    style.backgroundColor === 'rgba(0, 0, 0, 0)' ? [] : [made('rect', { ...box, fill: style.backgroundColor })]
+  if (hasTop && hasLeft) shapes.push(made('rect', { ...box, fill: 'none', stroke: style.borderTopColor }))
+  else if (hasTop) shapes.push(made('path', { d: `M${x} ${y}h${width}`, stroke: style.borderTopColor }))
+  else if (hasLeft) shapes.push(made('path', { d: `M${x} ${y}v${height}`, stroke: style.borderLeftColor }))
+  return shapes
+}
+
 function shapesOf(node: Node): Element[] {
   if (node instanceof Text) return linesOf(node)
   if (!(node instanceof Element) || node.matches('.export, .recharts-tooltip-wrapper') || !node.checkVisibility())
@@ -62,13 +75,7 @@ function shapesOf(node: Node): Element[] {
     for (const [name, value] of Object.entries({ x, y, width, height })) copy.setAttribute(name, String(value))
     return [copy]
   }
-  const { backgroundColor, borderTopWidth, borderTopColor, borderTopLeftRadius } = getComputedStyle(node)
-  const fill = { x, y, width, height, rx: parseFloat(borderTopLeftRadius), fill: backgroundColor }
-  return [
-    ...(backgroundColor === 'rgba(0, 0, 0, 0)' ? [] : [made('rect', fill)]),
-    ...(parseFloat(borderTopWidth) > 0 ? [made('path', { d: `M${x} ${y}h${width}`, stroke: borderTopColor })] : []),
-    ...[...node.childNodes].flatMap(shapesOf),
-  ]
+  return [...boxOf(node), ...[...node.childNodes].flatMap(shapesOf)]
 }
 
 export function pictureOf(part: HTMLElement): Picture {

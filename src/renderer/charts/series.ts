@@ -63,7 +63,7 @@ export function pointAt({ points, steps, dots }: Series, x: number): Point | und
   return steps ? before : { x, y: before.y + ((after.y - before.y) * (x - before.x)) / (after.x - before.x) }
 }
 
-/** About five round values, from at or below `low` to at or above `high`. @public */
+/** About five round values, from at or below `low` to at or above `high`. */
 export function roundTicks(low: number, high: number): number[] {
   if (!Number.isFinite(high - low)) return roundTicks(0, 1)
   const width = high - low || Math.abs(high) || 1

@@ -1,112 +1,94 @@
 import './cohort.css'
 import type { ReactElement } from 'react'
 import type { Extract } from '../../shared/extract.ts'
-import type { CohortPreview } from '../../shared/previews.ts'
-import { DAYS_PER_YEAR } from '../../shared/days.ts'
-import { grouped } from '../../shared/words.ts'
-import { Lines, type Series } from '../charts/Lines.tsx'
-import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
-import { Warnings } from '../components/Notice.tsx'
-import { Card, Figures, Page, Sides } from '../components/layout.tsx'
-import { Answer, Empty } from '../components/states.tsx'
-import { type Draft, usePreview } from '../draft.ts'
+import { counted } from '../../shared/words.ts'
+import { UndoButtons } from '../components/UndoButtons.tsx'
+import { Card, Page, Sides } from '../components/layout.tsx'
+import { Empty } from '../components/states.tsx'
+import { type Draft, sentenceAt, usePreview } from '../draft.ts'
 import { GoButton } from '../shell/NeedsStudy.tsx'
 import type { Navigation } from '../shell/steps.ts'
 import { CohortRules } from './CohortRules.tsx'
+import { Templates, TemplatesButton } from './Templates.tsx'
+import { CohortResults } from './results/CohortResults.tsx'
+import type { RuleProps } from './rules.ts'
 
-function Attrition({ attrition }: Pick<CohortPreview, 'attrition'>): ReactElement {
-  return (
-    <ol className="attrition">
-      {[...attrition.entries()].map(([place, { label, patients }]) => {
-        const lost = (attrition[place - 1]?.patients ?? patients) - patients
-        return (
-          <li key={place}>
-            <span>{label}</span>
-            <span className="bar">
-              <span style={{ width: `${(100 * patients) / attrition[0].patients}%` }} />
-            </span>
-            <strong>{grouped(patients)}</strong>
-            <span className="muted">{lost > 0 && `−${grouped(lost)}`}</span>
-          </li>
-        )
-      })}
-    </ol>
-  )
-}
+type Props = { draft: Draft; extract: Extract }
 
-function CohortResults({
-  attrition,
-  patients,
-  outcomes,
-  deaths,
-  censored,
-  personDays,
-  curves: observed,
-  warnings,
-}: CohortPreview): ReactElement {
-  const series: Series[] = observed ? [{ name: 'Outcome', tone: 'main', steps: true, points: observed.outcome }] : []
-  if (observed && deaths > 0)
-    series.push({
-      name: 'Death before the outcome',
-      tone: 'second',
-      steps: true,
-      points: observed.competing,
-    })
+function Unfinished({ draft }: { draft: Draft }): ReactElement {
+  const { index, outcome, criteria = [] } = draft.study.cohort!
+  if (index.length > 0 && outcome.length > 0) {
+    return (
+      <Empty title="One of the rules is not finished">
+        {criteria.some(({ codes }) => codes.length === 0)
+          ? 'Give each criterion a code, or remove it.'
+          : 'Mend the field marked in red.'}
+      </Empty>
+    )
+  }
   return (
     <>
-      <Warnings warnings={warnings} />
-      <Card title="Who is in the cohort">
-        <Figures
-          figures={{
-            Patients: grouped(patients),
-            Outcomes: grouped(outcomes),
-            'Died first': grouped(deaths),
-            Neither: grouped(censored),
-            'Person-years': grouped(personDays / DAYS_PER_YEAR),
-          }}
-        />
-        <Attrition attrition={attrition} />
+      <Empty title="Choose an index and an outcome">The cohort appears here as soon as both are set.</Empty>
+      <Card title="Or start from a template">
+        <Templates draft={draft} />
       </Card>
-      {observed && (
-        <Card title="What happened to them">
-          <Lines
-            title="Observed risk"
-            series={series}
-            x={followUpAxis(observed.horizon)}
-            y={{ ...RISK_AXIS, title: 'Cumulative incidence, allowing for censoring and for death (Aalen–Johansen)' }}
-          />
-        </Card>
-      )}
     </>
   )
 }
 
-export function CohortStep({ draft, extract, goTo }: Navigation & { draft: Draft; extract: Extract }): ReactElement {
+function RulesAndResults({ draft, extract }: Props): ReactElement {
+  const unfit = usePreview('cohort.problems', draft, ['cohort']).query.data ?? []
   const preview = usePreview('cohort.preview', draft, ['cohort'])
-  const lacksCodes = [draft.study.cohort!.index, draft.study.cohort!.outcome].some(({ length }) => length === 0)
+  const checked = { ...draft, problemAt: (path: string) => draft.problemAt(path) ?? sentenceAt(unfit, path) }
+  const effectOf: RuleProps['effectOf'] = (name, place = 0) => {
+    const { attrition = [] } = (!preview.isStale && preview.query.data) || {}
+    const at = [...attrition.keys()].filter((step) => attrition[step].step === name)[place]
+    if (at === undefined) return undefined
+    const lost = attrition[at - 1].patients - attrition[at].patients
+    return `Removes ${lost > 0 ? counted(lost, 'patient') : 'nobody'}.`
+  }
+  return (
+    <Sides choices={<CohortRules draft={checked} extract={extract} effectOf={effectOf} />}>
+      {draft.problemAt('cohort') ? (
+        <Unfinished draft={draft} />
+      ) : unfit.length > 0 ? (
+        <Empty title="A rule does not suit this extract">
+          {sentenceAt(unfit, 'cohort')!.replace(/^This/, 'The rule marked in red')}
+        </Empty>
+      ) : (
+        <CohortResults draft={draft} extract={extract} preview={preview} />
+      )}
+    </Sides>
+  )
+}
+
+export function CohortStep({ draft, extract, goTo }: Navigation & Props): ReactElement {
+  const addCohort = (
+    <button type="button" onClick={() => draft.change({ cohort: { index: [], outcome: [], horizonDays: 365 } })}>
+      Add a cohort
+    </button>
+  )
   return (
     <Page
       title="Cohort"
-      lead="Say who the study is about and what to predict. The counts follow every edit."
+      lead="Say who the study is about and what to predict. Every edit is counted and saved."
       actions={
-        <GoButton to="Sequence" goTo={goTo}>
-          Next: Sequence
-        </GoButton>
+        <>
+          <UndoButtons draft={draft} />
+          <TemplatesButton draft={draft} />
+          <GoButton to="Sequence" goTo={goTo}>
+            Next: Sequence
+          </GoButton>
+        </>
       }
     >
-      <Sides choices={<CohortRules draft={draft} extract={extract} />}>
-        {draft.problemAt('cohort') ? (
-          <Empty title={lacksCodes ? 'Choose an index and an outcome' : 'One of the rules is not finished'}>
-            {lacksCodes
-              ? 'The cohort appears here as soon as both are set.'
-              : 'Give each criterion a code, and mend any field marked in red.'}
-          </Empty>
-        ) : (
-          <Answer {...preview} waiting="Counting patients…">
-            {(cohort) => <CohortResults {...cohort} />}
-          </Answer>
-        )}
-      </Sides>
+      {draft.study.cohort ? (
+        <RulesAndResults draft={draft} extract={extract} />
+      ) : (
+        <Empty title="This study only pretrains" action={addCohort}>
+          It learns code vectors from whole records, and predicts nothing.
+        </Empty>
+      )}
     </Page>
   )
 }

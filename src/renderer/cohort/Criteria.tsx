@@ -1,21 +1,21 @@
 import type { ReactElement } from 'react'
-import type { StudyFile } from '../../shared/study.ts'
 import { Choice, NumberField, TextField } from '../components/fields.tsx'
-import type { Draft } from '../draft.ts'
-import { CodePicker } from './CodePicker.tsx'
+import { PhenotypeFields } from './PhenotypeFields.tsx'
+import { CodePicker } from './picker/CodePicker.tsx'
+import type { RuleProps, Rules } from './rules.ts'
 
-type Criterion = NonNullable<NonNullable<StudyFile['cohort']>['criteria']>[number]
-type Props = { draft: Draft; place: number; criterion: Criterion; onChange: (criterion?: Criterion) => void }
+type Criterion = NonNullable<Rules['criteria']>[number]
+type Props = RuleProps & { place: number; criterion: Criterion; onChange: (criterion?: Criterion) => void }
 
 /** The file counts days from the index day; people think of days before it. */
 const flipped = (days: number | null | undefined): number | null =>
   typeof days === 'number' ? 0 - days : (days ?? null)
 
-function CriterionFields({ draft, place, criterion, onChange }: Props): ReactElement {
+function CriterionFields({ draft, effectOf, place, criterion, onChange }: Props): ReactElement {
   const path = `cohort.criteria[${place}]`
   const change = (values: Partial<Criterion>): void => onChange({ ...criterion, ...values })
   const [from, to] = criterion.window ?? [null, 0]
-  const excludes = criterion.max === 0 && criterion.min === undefined
+  const excludes = criterion.max === 0 && !criterion.min
   return (
     <fieldset className="criterion stack">
       <legend>Criterion {place + 1}</legend>
@@ -34,7 +34,8 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
       <CodePicker
         label="Criterion codes"
         extract={draft.study.extract}
-        patterns={criterion.codes as string[]}
+        name={criterion.name}
+        entries={criterion.codes}
         onChange={(codes) => change({ codes })}
       />
       <div className="pair fields">
@@ -62,7 +63,7 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
             <NumberField
               label="On at least, days"
               value={criterion.min}
-              placeholder={criterion.max === undefined ? 1 : 0}
+              placeholder={(criterion.max ?? null) === null ? 1 : 0}
               problem={draft.problemAt(`${path}.min`)}
               onChange={(min) => change({ min })}
             />
@@ -76,7 +77,9 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
           </>
         )}
       </div>
-      <div className="row end">
+      <PhenotypeFields draft={draft} path={path} value={criterion} onChange={change} />
+      <div className="row apart">
+        <p className="muted">{effectOf('criterion', place)}</p>
         <button type="button" className="quiet" onClick={() => onChange()}>
           Remove criterion
         </button>
@@ -85,7 +88,8 @@ function CriterionFields({ draft, place, criterion, onChange }: Props): ReactEle
   )
 }
 
-export function Criteria({ draft }: { draft: Draft }): ReactElement {
+export function Criteria(props: RuleProps): ReactElement {
+  const { draft } = props
   const criteria = draft.study.cohort!.criteria ?? []
   const set = (next: Criterion[]): void => draft.changeIn('cohort', { criteria: next })
   return (
@@ -93,7 +97,7 @@ export function Criteria({ draft }: { draft: Draft }): ReactElement {
       {[...criteria.entries()].map(([place, criterion]) => (
         <CriterionFields
           key={place}
-          draft={draft}
+          {...props}
           place={place}
           criterion={criterion}
           onChange={(next) => set(next ? criteria.with(place, next) : criteria.toSpliced(place, 1))}

@@ -1,4 +1,5 @@
 // Form fields, each with its label, and with a hint or a problem beneath.
+import './fields.css'
 import { type ReactElement, type ReactNode, useId, useState } from 'react'
 
 export type FieldProps = { label: string; hint?: ReactNode; problem?: string }
@@ -111,13 +112,14 @@ export function Select<Value extends string>({
 export function Choice<Value extends string>({
   label,
   hint,
+  problem,
   value,
   options,
   onChange,
 }: OptionProps<Value>): ReactElement {
   const name = useId()
   return (
-    <fieldset className="field">
+    <fieldset className="field" aria-describedby={`${name}-note`}>
       <legend>{label}</legend>
       <div className="choice">
         {entriesOf(options).map(([option, title]) => (
@@ -127,7 +129,33 @@ export function Choice<Value extends string>({
           </label>
         ))}
       </div>
-      <p className="muted">{hint}</p>
+      <p id={`${name}-note`} className={problem ? 'problem' : 'muted'}>
+        {problem ?? hint}
+      </p>
     </fieldset>
+  )
+}
+
+type SwitchProps = FieldProps & { value: boolean | undefined; onChange: (value: true | undefined) => void }
+
+/** Off is undefined, which leaves the key out of the study file. */
+export function Switch({ label, hint, problem, value, onChange }: SwitchProps): ReactElement {
+  const note = useId()
+  return (
+    <div className="switch-field">
+      <label>
+        <input
+          type="checkbox"
+          checked={Boolean(value)}
+          aria-describedby={note}
+          aria-invalid={Boolean(problem)}
+          onChange={({ target }) => onChange(target.checked || undefined)}
+        />
+        {label}
+      </label>
+      <p id={note} className={problem ? 'problem' : 'muted'}>
+        {problem ?? hint}
+      </p>
+    </div>
   )
 }

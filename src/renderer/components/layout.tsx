@@ -18,9 +18,17 @@ export function Page({ title, lead, actions, children }: PageProps): ReactElemen
 }
 
 /** Choices on the left, and what they lead to on the right. Each side scrolls by itself. */
-export function Sides({ choices, children }: { choices: ReactNode; children: ReactNode }): ReactElement {
+export function Sides({
+  choices,
+  isNarrow,
+  children,
+}: {
+  choices: ReactNode
+  isNarrow?: boolean
+  children: ReactNode
+}): ReactElement {
   return (
-    <div className="sides">
+    <div className={isNarrow ? 'sides narrow' : 'sides'}>
       <section className="stack" aria-label="Choices">
         {choices}
       </section>

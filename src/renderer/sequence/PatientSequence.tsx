@@ -1,78 +1,130 @@
 import { type ReactElement, useState } from 'react'
 import { displayCode } from '../../shared/codes.ts'
-import type { SequenceView as Sequence } from '../../shared/previews.ts'
+import type { SequenceView } from '../../shared/previews.ts'
+import type { StudyFile } from '../../shared/study.ts'
 import { counted } from '../../shared/words.ts'
 import { useCall, useSettled } from '../api.ts'
 import { Warnings } from '../components/Notice.tsx'
-import { VisitList, visitClass } from '../components/VisitList.tsx'
-import { Select, TextField } from '../components/fields.tsx'
+import { Field, Select, Switch, TextField } from '../components/fields.tsx'
 import { Card } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
-import { type Draft, usePart } from '../draft.ts'
+import { TokenRow } from './TokenRow.tsx'
+import { VisitTree } from './VisitTree.tsx'
+import type { Pointed } from './pointing.ts'
 
-function Tokens({ tokens, visitIds, ages, mask, visits }: Sequence): ReactElement {
-  const real = [...tokens.keys()].filter((at) => mask[at])
-  const titles = new Map(visits.flatMap(({ codes }) => codes.map(({ code, title }) => [code, title])))
+const SPECIAL: Record<string, string> = { '[CLS]': 'opens every row', '[SEP]': 'stands between two visits' }
+
+function tokenInWords({ tokens, read, visits, visitIds, daysBefore }: SequenceView, at: number): string {
+  if (SPECIAL[tokens[at]]) return `${tokens[at]} ${SPECIAL[tokens[at]]}, and belongs to no visit.`
+  const { title, from } = visits.flatMap(({ codes }) => codes).find(({ position }) => position === at)!
+  const when = daysBefore[at] === 0 ? 'on the day itself' : `${counted(daysBefore[at], 'day')} before`
+  return [
+    `${displayCode(tokens[at])} ${title}`.trim() + `: visit ${visitIds[at]}, ${when}.`,
+    from && `Recorded as ${displayCode(from)}.`,
+    read[at] !== tokens[at] && `Too few training patients have it, so it is read as ${displayCode(read[at])}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function Linked({ view, isMasked }: { view: SequenceView; isMasked: boolean }): ReactElement {
+  const [pointed, point] = useState<Pointed>({ position: 0, by: 'slider' })
+  const position = Math.min(pointed.position, view.read.length - 1)
+  const link = { view, pointed: { ...pointed, position }, point }
   return (
-    <ol className="tokens" aria-label="Tokens">
-      {real.map((at) => (
-        <li
-          key={at}
-          className={visitClass(visitIds[at])}
-          title={`Position ${at}: ${tokens[at]} ${titles.get(tokens[at]) ?? ''}`}
-        >
-          <code>{displayCode(tokens[at])}</code>
-          <span>{visitIds[at] > 0 ? `visit ${visitIds[at]} · age ${ages[at] ?? '?'}` : 'start'}</span>
-        </li>
-      ))}
-      {real.length < tokens.length && (
-        <li className="no-visit">
-          <code>[PAD] × {tokens.length - real.length}</code>
-          <span>ignored</span>
-        </li>
-      )}
-    </ol>
+    <>
+      <div className="tree-and-row">
+        <VisitTree {...link} />
+        <TokenRow {...link} isMasked={isMasked} />
+      </div>
+      <Field label="Point at a code, or step through the tokens" hint={tokenInWords(view, position)}>
+        {(wiring) => (
+          <input
+            {...wiring}
+            type="range"
+            className="token-slider"
+            max={view.read.length - 1}
+            value={position}
+            aria-valuetext={tokenInWords(view, position)}
+            onChange={({ target }) => point({ position: target.valueAsNumber, by: 'slider' })}
+          />
+        )}
+      </Field>
+    </>
   )
 }
 
-export function PatientSequence({ draft, examples }: { draft: Draft; examples: string[] }): ReactElement {
-  const [example, setExample] = useState(Math.floor(examples.length / 2))
-  const [typed, setTyped] = useState('')
-  const place = Math.min(example, examples.length - 1)
-  const patient = useSettled(typed.trim() || examples[place])
-  const { study } = usePart(draft, ['cohort', 'sequence', 'seed'])
-  const sequence = useCall('sequence.patient', study && { study, patient, draw: 0 }, { keepLast: true })
-  const choose = (value: string): void => {
-    setExample(Number(value))
-    setTyped('')
-  }
+type Props = { study?: StudyFile; examples: string[]; isHierarchical: boolean }
 
+export function PatientSequence({ study, examples, isHierarchical }: Props): ReactElement {
+  const [[typed, setTyped], [isMasked, setMasked], [draw, setDraw]] = [useState(''), useState<boolean>(), useState(0)]
+  // The patient on show stays while options change, although the examples do not.
+  const [followed, follow] = useState(examples[Math.floor(examples.length / 2)])
+  const patient = useSettled(typed.trim() || followed)
+  const sequence = useCall('sequence.patient', study && { study, patient, draw }, { keepLast: true })
+  const offered = examples.includes(followed) ? examples : [followed, ...examples]
   return (
     <Card title="What the model sees of one patient">
       <div className="pair fields">
         <Select<string>
           label="Examples, from shortest to longest"
-          value={String(place)}
-          options={Object.fromEntries(examples.entries())}
-          onChange={choose}
+          value={String(offered.indexOf(followed))}
+          options={Object.fromEntries(offered.entries())}
+          onChange={(place) => {
+            follow(offered[Number(place)])
+            setTyped('')
+          }}
         />
         <TextField type="search" label="Or any patient's id" value={typed} onChange={setTyped} />
       </div>
       <Answer query={sequence} waiting="Reading the history…">
-        {(shown) => (
+        {(view) => (
           <>
-            <Warnings warnings={shown.warnings} />
+            <Warnings warnings={view.warnings} />
             <p>
-              As of <strong>{shown.asOf}</strong>: {counted(shown.visits.length - shown.droppedVisits, 'visit')} kept,{' '}
-              {shown.droppedVisits} dropped, {counted(shown.laterEvents, 'later event')} hidden. Each token carries its
-              visit's number, which also says how tokens are averaged back into visits.
+              As of <strong>{view.asOf ?? 'an empty record'}</strong>:{' '}
+              {counted(view.visits.length - view.droppedVisits, 'visit')} kept, {view.droppedVisits} dropped,{' '}
+              {counted(view.laterEvents, 'later event')} hidden.
             </p>
-            <Tokens {...shown} />
-            <h3>The same history, by visit</h3>
-            <VisitList visits={shown.visits} />
+            <Linked view={view} isMasked={Boolean(isMasked)} />
           </>
         )}
       </Answer>
+      <div className="row apart">
+        <Switch
+          label="Show what pretraining hides"
+          value={isMasked}
+          hint="It asks for about 15% of the codes, anew each epoch: most show [MASK], some another code, some themselves."
+          onChange={setMasked}
+        />
+        {isMasked && (
+          <button type="button" onClick={() => setDraw(draw + 1)}>
+            Draw again
+          </button>
+        )}
+      </div>
+      <div className="pair visit-roles">
+        <div>
+          <h3>Going in, the visit number is a label</h3>
+          <p className="muted">
+            Laying the tree flat loses its branches. So each code carries its visit's number, like its age, and the
+            model can tell which codes were recorded together.
+          </p>
+        </div>
+        <div>
+          <h3>Coming out, it is an address</h3>
+          <p className="muted">
+            The model's reading of each code is sent back to the visit of that number and averaged there. Risk is
+            predicted from those visits. Number 0 goes nowhere.
+          </p>
+        </div>
+      </div>
+      {isHierarchical && (
+        <p className="muted">
+          The hierarchical model reads each visit by itself first: it counts positions within a visit, and passes over
+          [SEP].
+        </p>
+      )}
     </Card>
   )
 }

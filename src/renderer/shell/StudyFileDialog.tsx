@@ -4,21 +4,38 @@ import { ErrorNotice, Notice } from '../components/Notice.tsx'
 import { Dialog } from '../components/dialogs.tsx'
 import type { Draft } from '../draft.ts'
 
-export function StudyFileDialog({ draft: { study }, onClose }: { draft: Draft; onClose: () => void }): ReactElement {
+type Props = { draft: Draft; workspace: string; onCopy: (id: string) => void; onClose: () => void }
+
+export function StudyFileDialog({ draft: { study }, workspace, onCopy, onClose }: Props): ReactElement {
   const save = useAction('study.export')
-  const saveButton = (
-    <button type="button" className="primary" onClick={() => save.mutate({ study })}>
-      Save as…
-    </button>
+  const copy = useAction('study.create', ({ id }) => {
+    onClose()
+    onCopy(id)
+  })
+  const actions = (
+    <>
+      <button
+        type="button"
+        onClick={() => copy.mutate({ study: { ...study, name: `${study.name || 'Untitled study'} (copy)` } })}
+      >
+        Make a copy
+      </button>
+      <button type="button" className="primary" onClick={() => save.mutate({ study })}>
+        Save as…
+      </button>
+    </>
   )
+  const { codeMap } = study.sequence ?? {}
   return (
-    <Dialog title="Study file" onClose={onClose} actions={saveButton}>
+    <Dialog title="Study file" onClose={onClose} actions={actions}>
       <p>
-        Every choice in this study, and no patient's data. In a terminal, <code>npm run -s cli -- run study.json</code>{' '}
-        gives the same numbers as this window.
+        Every choice in this study, and no patient's data. In a terminal,{' '}
+        <code>espalier run study.json --workspace "{workspace}"</code> gives the same numbers as this window, and{' '}
+        <code>cohort</code> in place of <code>run</code> only counts.
+        {codeMap && ` A colleague also needs the code map, "${codeMap.name}".`}
       </p>
       <pre tabIndex={0}>{JSON.stringify(study, null, 2)}</pre>
-      <ErrorNotice error={save.error} />
+      <ErrorNotice error={save.error ?? copy.error} />
       {save.data && <Notice tone="info">Saved, with every default filled in.</Notice>}
     </Dialog>
   )

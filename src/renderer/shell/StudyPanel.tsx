@@ -1,3 +1,4 @@
+import './study-panel.css'
 import { type ReactElement, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
 import type { Extract } from '../../shared/extract.ts'
@@ -5,6 +6,7 @@ import { DeleteButton } from '../components/dialogs.tsx'
 import { Select } from '../components/fields.tsx'
 import { SyntheticBadge } from '../components/layout.tsx'
 import type { Draft } from '../draft.ts'
+import { OpenStudy } from './OpenStudy.tsx'
 import { StudyFileDialog } from './StudyFileDialog.tsx'
 import type { Step } from './steps.ts'
 
@@ -18,7 +20,15 @@ type Props = {
 
 export function StudyPanel({ overview, step, draft, extract, openStudy }: Props): ReactElement | undefined {
   const [showsFile, setShowsFile] = useState(false)
-  if (!draft) return undefined
+  const extracts = overview.extracts.filter(({ state }) => state === 'current')
+  const open = extracts.length > 0 && <OpenStudy extracts={extracts} onOpen={(id) => openStudy(id, 'Cohort')} />
+  if (!draft)
+    return open ? (
+      <div className="study-panel">
+        <p className="muted">Have a study file?</p>
+        {open}
+      </div>
+    ) : undefined
   const studies = Object.fromEntries(overview.studies.map(({ id, study }) => [id, study.name || 'Untitled study']))
   return (
     <div className="study-panel">
@@ -30,13 +40,23 @@ export function StudyPanel({ overview, step, draft, extract, openStudy }: Props)
         onChange={(id) => openStudy(id, step)}
       />
       {extract?.summary.synthetic && <SyntheticBadge />}
-      <button type="button" className="quiet" onClick={() => setShowsFile(true)}>
-        Study file…
-      </button>
+      <div className="row">
+        <button type="button" className="quiet" onClick={() => setShowsFile(true)}>
+          Study file…
+        </button>
+        {open}
+      </div>
       <DeleteButton what="study" call="study.delete" args={{ id: draft.id }}>
         Its rules and settings will be deleted. Its runs stay, each with its own copy of them.
       </DeleteButton>
-      {showsFile && <StudyFileDialog draft={draft} onClose={() => setShowsFile(false)} />}
+      {showsFile && (
+        <StudyFileDialog
+          draft={draft}
+          workspace={overview.folder}
+          onCopy={(id) => openStudy(id, step)}
+          onClose={() => setShowsFile(false)}
+        />
+      )}
     </div>
   )
 }

@@ -1,15 +1,20 @@
 // What the model will see of a whole cohort, from the very code that feeds it.
 import { indices, sum } from '../../core/arrays.ts'
+import { readModelCard } from '../../core/model-files.ts'
 import { randomStream, shuffled } from '../../core/random.ts'
 import { planBatches } from '../../core/sequence/batches.ts'
 import { lengthOf } from '../../core/sequence/sequence-set.ts'
-import { UNK, type Vocabulary } from '../../core/sequence/vocabulary.ts'
+import { UNK, type Vocabulary, firstBorrowed } from '../../core/sequence/vocabulary.ts'
 import { splitCode } from '../../shared/codes.ts'
 import type { BatchLayout, BatchPreview, SequenceSummary } from '../../shared/previews.ts'
 import { refuseUnfitRules } from './cohorts.ts'
+import { vocabularyOf } from './encoding.ts'
 import { codeMapFor } from './flattener.ts'
 import { openExtract } from './open-extract.ts'
 import { Population, type StudyOnExtract } from './population.ts'
+
+/** `pretrained` is the file of an encoder that the study reuses, with its vocabulary. */
+export type Previewing = StudyOnExtract & { pretrained?: string }
 
 const LENGTH_BARS = 16
 const EXAMPLES = 9
@@ -17,11 +22,18 @@ const BATCHES_SHOWN = 6
 const ROWS_SHOWN = 64
 
 /** Kept, so that looking at one patient after another reads the cohort only once. */
-export function previewed({ study, extract }: StudyOnExtract): { population: Population; vocabulary: Vocabulary } {
-  refuseUnfitRules({ study, extract })
-  return openExtract(extract).remembered('previewed', study, () => {
-    const population = new Population({ study, extract })
-    return { population, vocabulary: population.vocabulary() }
+export function previewed({ study, extract, pretrained }: Previewing): {
+  population: Population
+  vocabulary: Vocabulary
+} {
+  const request = { study, extract }
+  refuseUnfitRules(request)
+  return openExtract(extract).remembered('previewed', [study, pretrained], () => {
+    const population = new Population(request)
+    return {
+      population,
+      vocabulary: pretrained ? readModelCard(pretrained).vocabulary : vocabularyOf(request, population),
+    }
   })
 }
 
@@ -48,7 +60,7 @@ function mappingOf(request: StudyOnExtract): SequenceSummary['mapping'] {
   return { codes: inScope.length, mapped: inScope.filter(({ code }) => code in map.targets).length }
 }
 
-export function summariseSequences(request: StudyOnExtract): SequenceSummary {
+export function summariseSequences(request: Previewing): SequenceSummary {
   const { population, vocabulary } = previewed(request)
   const [{ subjects }, { maxTokens, separators }] = [population, request.study.sequence]
   const lengths: number[] = []
@@ -62,6 +74,8 @@ export function summariseSequences(request: StudyOnExtract): SequenceSummary {
 
   const heldOut = population.encode(population.splits.validation, vocabulary)
   const codes = heldOut.tokens.filter((_, at) => heldOut.visitIds[at] > 0)
+  const shareOf = (holds: (token: number) => boolean): number | null =>
+    codes.length > 0 ? codes.filter(holds).length / codes.length : null
   const byLength = indices(subjects.length).toSorted((a, b) => lengths[a] - lengths[b])
   const atShare = (share: number): number => byLength[Math.round(share * (subjects.length - 1))]
   return {
@@ -75,16 +89,17 @@ export function summariseSequences(request: StudyOnExtract): SequenceSummary {
     trimmed,
     empty: lengths.filter((length) => length === 1).length,
     vocabulary: vocabulary.codes.length,
-    coverage: codes.length > 0 ? codes.filter((token) => token !== UNK).length / codes.length : null,
+    coverage: shareOf((token) => token !== UNK && token < firstBorrowed(vocabulary)),
+    borrowed: shareOf((token) => token >= firstBorrowed(vocabulary)) ?? 0,
     mapping: mappingOf(request),
     examples: [...new Set(indices(EXAMPLES).map((place) => subjects[atShare(place / (EXAMPLES - 1))].record.id))],
   }
 }
 
 /** An epoch of the training patients as the trainer plans it, and batches of the same sizes filled at random. */
-export function previewBatches(request: StudyOnExtract): BatchPreview {
+export function previewBatches(request: Previewing): BatchPreview {
   const { population, vocabulary } = previewed(request)
-  const { train } = population.splits
+  const { train } = population.pretraining
   const [set, patients] = [population.encode(train, vocabulary), indices(train.length)]
   const random = randomStream(request.study.seed, 'preview')
   const planned = planBatches(set, patients, request.study.training.batchSize, random)

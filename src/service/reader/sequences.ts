@@ -18,7 +18,7 @@ import { encodeSubjects } from './encoding.ts'
 import { flattenerFor, recodingFor } from './flattener.ts'
 import { openExtract } from './open-extract.ts'
 import { type StudyOnExtract, lastEventDay } from './population.ts'
-import { previewed } from './sequence-summary.ts'
+import { type Previewing, previewed } from './sequence-summary.ts'
 
 type OnePatient = StudyOnExtract & { patient: string }
 
@@ -102,13 +102,14 @@ function treeOf(
 }
 
 /** `draw` picks one of the maskings that pretraining could make. */
-export function viewSequence({ draw, ...request }: OnePatient & { draw: number }): SequenceView {
+export function viewSequence({ draw, ...request }: OnePatient & Previewing & { draw: number }): SequenceView {
   const { record, day, flat, sequence } = laidOut(request)
   const { vocabulary } = previewed(request)
   const batch = collate(encodeSubjects(request, [{ record, indexDay: day }], vocabulary), [0])
   const masked = maskCodes(batch, vocabulary.codes.length, () => randomStream(request.study.seed, 'preview', draw))
+  const names = [...vocabulary.codes, ...(vocabulary.ancestry?.names ?? [])]
   const nameOf = (id: number, at: number): string =>
-    id === UNK ? '[UNK]' : id === MASK ? '[MASK]' : (vocabulary.codes[id - FIRST_CODE] ?? flat.tokens[at])
+    id === UNK ? '[UNK]' : id === MASK ? '[MASK]' : (names[id - FIRST_CODE] ?? flat.tokens[at])
   return {
     ...sequence,
     ...treeOf(request, record, day, flat),

@@ -58,7 +58,7 @@ test('Table 1 counts what was known on the index day, by how follow-up ended', (
   expect(head).toEqual(['Characteristic', 'Everyone', 'Outcome', 'Died first', 'Neither'])
   expect(rows).toMatchObject({
     ': Patients': ['4', '2', '1', '1'],
-    'Median (quartiles): Age in years': ['50 (45–57.5)', '52.5 (46.25–58.75)', '–', '50 (50–50)'],
+    'Median (quartiles): Age in years': ['50 (45–57.5)', '52.5 (46.3–58.8)', '–', '50 (50–50)'],
     'Median (quartiles): Visits with a code by the index day': ['1 (1–1.5)', '2 (1.5–2.5)', '1 (1–1)', '1 (1–1)'],
     'Sex: Male': ['1 (25.0%)', '1 (50.0%)', '0 (0.0%)', '0 (0.0%)'],
     'Age group: 65 to 74': ['1 (25.0%)', '1 (50.0%)', '0 (0.0%)', '0 (0.0%)'],

@@ -1,0 +1,44 @@
+import type { ReactElement } from 'react'
+import { displayCode, splitCode } from '../../../shared/codes.ts'
+import type { CodeMatch } from '../../../shared/previews.ts'
+import { counted } from '../../../shared/words.ts'
+import { useCall } from '../../api.ts'
+import { entryOf } from './entries.ts'
+
+/** A family's patients take a look at every record, so they come after the search's answer. */
+export function useCounted(extract: string, matches: CodeMatch[] = []): CodeMatch[] {
+  const families = matches.filter(({ patients }) => patients === undefined)
+  const sets = families.map((family) => [entryOf(family)])
+  const { data } = useCall('codes.patients', sets.length > 0 ? { extract, sets } : undefined)
+  return matches.map((match) => ({ ...match, patients: match.patients ?? data?.[families.indexOf(match)] }))
+}
+
+export function Match({
+  pattern,
+  descendants,
+  title,
+  codes,
+  patients,
+  isLeftOut,
+}: Partial<CodeMatch> & { pattern: string; isLeftOut?: boolean }): ReactElement {
+  const facts = [
+    splitCode(pattern)[0],
+    codes !== undefined && codes > 1 && counted(codes, 'code'),
+    patients !== undefined && counted(patients, 'patient'),
+  ]
+  const described = descendants
+    ? `${title ?? ''}, with descendants`
+    : title && codes! > 1
+      ? `Family, such as: ${title}`
+      : title
+  return (
+    <span className="match">
+      <span>
+        {isLeftOut && <strong>Except </strong>}
+        <code>{displayCode(pattern)}</code>{' '}
+        {codes === 0 ? <span className="problem">Matches nobody in this extract</span> : described}
+      </span>
+      <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
+    </span>
+  )
+}

@@ -1,0 +1,55 @@
+import type { ReactElement } from 'react'
+import { baselineCsv, baselineRows } from '../../../shared/baseline-rows.ts'
+import { Drawing } from '../../charts/Drawing.tsx'
+import { Answer } from '../../components/states.tsx'
+import { type Draft, usePreview } from '../../draft.ts'
+
+export function Baseline({ draft }: { draft: Draft }): ReactElement {
+  const preview = usePreview('cohort.baseline', draft, ['cohort'])
+  return (
+    <Answer {...preview} waiting="Describing the cohort…">
+      {(table) => {
+        const { head, blocks } = baselineRows(table)
+        return (
+          <Drawing
+            title="Table 1"
+            subtitle="The cohort on the index day, by how follow-up ended"
+            note="Patients who left observation early are among those with no outcome seen, so these columns are not risks. Small counts are not hidden here, as they are in the report."
+            rows={() => baselineCsv({ head, blocks })}
+          >
+            <table className="baseline-table">
+              <thead>
+                <tr>
+                  {head.map((title) => (
+                    <th key={title} scope="col">
+                      {title}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              {[...blocks.entries()].map(([block, { title, rows }]) => (
+                <tbody key={block}>
+                  {title && (
+                    <tr>
+                      <th scope="rowgroup" colSpan={head.length}>
+                        {title}
+                      </th>
+                    </tr>
+                  )}
+                  {rows.map(([label, ...cells]) => (
+                    <tr key={label}>
+                      <th scope="row">{label}</th>
+                      {cells.map((cell, column) => (
+                        <td key={head[column + 1]}>{cell}</td>
+                      ))}
+                    </tr>
+                  ))}
+                </tbody>
+              ))}
+            </table>
+          </Drawing>
+        )
+      }}
+    </Answer>
+  )
+}

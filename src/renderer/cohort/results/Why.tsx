@@ -1,0 +1,65 @@
+import { type ReactElement, useState } from 'react'
+import type { CohortPreview } from '../../../shared/previews.ts'
+import { useCall, useSettled } from '../../api.ts'
+import { Select, TextField } from '../../components/fields.tsx'
+import { Answer } from '../../components/states.tsx'
+import { type Draft, usePart } from '../../draft.ts'
+
+const MARKS = { true: ['Passes', 'state-done'], false: ['Fails', 'state-failed'], null: ['Not judged', ''] }
+
+export function Why({ draft, cohort }: { draft: Draft; cohort: CohortPreview }): ReactElement {
+  const [[typed, setTyped], [chosen, setChosen]] = [useState(''), useState('A member')]
+  const examples = new Map<string, string>([
+    ...(cohort.example === undefined ? [] : [['A member', cohort.example] as const]),
+    ...cohort.losses.flatMap(({ example }, step) =>
+      example === undefined ? [] : [[`Lost at: ${cohort.attrition[step].label}`, example] as const],
+    ),
+  ])
+  const example = examples.has(chosen) ? chosen : [...examples.keys()][0]
+  const patient = useSettled(typed.trim() || examples.get(example) || '')
+  const { study, isStale } = usePart(draft, ['cohort'])
+  const why = useCall('cohort.explain', study && { study, patient })
+  return (
+    <>
+      <h3>Why is this patient in or out?</h3>
+      <div className="pair fields">
+        <TextField
+          type="search"
+          label="Patient's id"
+          value={typed}
+          placeholder={examples.get(example)}
+          onChange={setTyped}
+        />
+        <Select<string>
+          label="Or an example"
+          value={example}
+          options={Object.fromEntries(examples.keys().map((label) => [label, label]))}
+          onChange={(label) => {
+            setChosen(label)
+            setTyped('')
+          }}
+        />
+      </div>
+      <Answer query={why} isStale={isStale} waiting="Reading the record…">
+        {({ verdict, rules }) => (
+          <>
+            <output>
+              <strong>{patient}</strong>: {verdict}
+            </output>
+            <ol className="why-rules">
+              {[...rules.entries()].map(([place, { label, passes, found }]) => (
+                <li key={place}>
+                  <span className={`badge ${MARKS[`${passes}`][1]}`}>{MARKS[`${passes}`][0]}</span>
+                  <div>
+                    <p>{label}</p>
+                    <p className="muted">{found}</p>
+                  </div>
+                </li>
+              ))}
+            </ol>
+          </>
+        )}
+      </Answer>
+    </>
+  )
+}
