@@ -30,6 +30,12 @@ function covered(rows: number[][], hidden: boolean[], fewest: number, spare: (ro
   return next === undefined ? rows.map(() => true) : covered(rows, hidden.with(next, true), fewest, spare)
 }
 
+/** The rows whose cells must be hidden, beyond those that `already` are. */
+export function hiddenRows(rows: number[][], already: boolean[], fewest: number, spare: (row: number) => boolean = () => false): boolean[] {
+  const small = rows.map((cells, row) => already[row] || cells.some((count) => isSmall(count, fewest)))
+  return covered(rows, small, fewest, spare)
+}
+
 export type RowView = 'whole' | 'totalOnly' | 'pooled'
 
 /**
@@ -45,12 +51,7 @@ export function rowViews(rows: number[][], fewest: number, spare: (row: number) 
     fewest,
     spare,
   )
-  const hidden = covered(
-    rows,
-    rows.map((cells, row) => pooled[row] || cells.some((count) => isSmall(count, fewest))),
-    fewest,
-    spare,
-  )
+  const hidden = hiddenRows(rows, pooled, fewest, spare)
   return rows.map((_, row) => (pooled[row] ? 'pooled' : hidden[row] ? 'totalOnly' : 'whole'))
 }
 

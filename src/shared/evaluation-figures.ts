@@ -65,11 +65,10 @@ export function calibrationFigure({ models }: Performance, model = 0): Figure {
   }
 }
 
-export function decisionFigure({ models, treatAll }: Performance, dots = false): Figure {
+export function decisionFigure({ models, treatAll }: Performance): Figure {
   const lines: FigureLine[] = models.map(({ title, netBenefit }, tone) => ({
     name: title,
     tone,
-    dots,
     points: netBenefit.map((each) =>
       tone === 0 ? banded(each.threshold, each) : { x: each.threshold, y: each.value },
     ),
@@ -78,7 +77,7 @@ export function decisionFigure({ models, treatAll }: Performance, dots = false):
   const top = highest(lines)
   return {
     title: 'Decision curve',
-    note: `Acting on nobody scores 0. The band is the 95% confidence interval of the first line.`,
+    note: `Acting on nobody scores 0. The band is the ${models[0].title.toLowerCase()}'s 95% confidence interval.`,
     lines: [...lines, all],
     x: { title: 'Act at this risk or above', ticks: ticksOver(0, treatAll.at(-1)?.threshold ?? 1), unit: 'share' },
     y: { title: 'Net benefit', ticks: ticksOver(-top / 10, top), unit: 'number' },

@@ -2,7 +2,7 @@
 import { grouped, percent } from '../../shared/words.ts'
 import { sum } from '../arrays.ts'
 import type { BaselineTable, ByStatus, Characteristic } from '../cohort/baseline-table.ts'
-import { type RowView, isSmall, rowViews, shownSteps } from '../small-cells.ts'
+import { type RowView, hiddenRows, isSmall, rowViews, shownSteps } from '../small-cells.ts'
 import type { Subgroup } from '../survival/assessment.ts'
 
 const HIDDEN = 'hidden'
@@ -69,39 +69,33 @@ function columnsFor(patients: ByStatus, fewest: number): Column[] {
 const inColumns = (counts: number[], columns: Column[]): number[] =>
   columns.map(({ statuses }) => sum(statuses.map((status) => counts[status])))
 
-function characteristicRows(
-  { title, exclusive, rows }: Characteristic,
-  patients: ByStatus,
-  columns: Column[],
-  fewest: number,
-): string[][] {
+/**
+ * How many of each row's cells may be shown, from the left: none, its total, also its outcomes, or all. A few deaths
+ * then hide only themselves and the column beside them.
+ */
+function cellsShown(table: number[][], columns: Column[], fewest: number): number[] {
+  const coarse = table.map((counts) => (columns.length > 0 ? [counts[1], counts[0] + counts[2]] : [sum(counts)]))
+  const views = rowViews(coarse, fewest)
+  const hidden = hiddenRows(table.map((counts) => inColumns(counts, columns)), views.map((view) => view !== 'whole'), fewest)
+  return views.map((view, row) => (view === 'pooled' ? 0 : view === 'totalOnly' ? 1 : hidden[row] ? 2 : Infinity))
+}
+
+function characteristicRows({ title, exclusive, rows }: Characteristic, patients: ByStatus, columns: Column[], fewest: number): string[][] {
   const wholes = [sum(patients), ...inColumns(patients, columns)]
-  const viewsOf = (table: number[][]): RowView[] =>
-    rowViews(
-      table.map((counts) => (columns.length > 0 ? inColumns(counts, columns) : [sum(counts)])),
-      fewest,
-    )
   // A yes-or-no row is a table of its own, whose other row anyone can work out.
-  const views = exclusive
-    ? viewsOf(rows.map(({ counts }) => counts))
-    : rows.map(({ counts }) => viewsOf([counts, patients.map((count, status) => count - counts[status])])[0])
-  const line = (label: string, counts: number[], view: RowView): string[] => [
+  const shown = exclusive
+    ? cellsShown(rows.map(({ counts }) => counts), columns, fewest)
+    : rows.map(({ counts }) => cellsShown([counts, patients.map((count, status) => count - counts[status])], columns, fewest)[0])
+  const line = (label: string, counts: number[], cells: number): string[] => [
     label,
     ...[sum(counts), ...inColumns(counts, columns)].map((count, column) =>
-      column > 0 && view !== 'whole'
-        ? HIDDEN
-        : wholes[column] === 0
-          ? '–'
-          : `${grouped(count)} (${percent(count / wholes[column])})`,
+      column >= cells ? HIDDEN : wholes[column] === 0 ? '–' : `${grouped(count)} (${percent(count / wholes[column])})`,
     ),
   ]
-  const lines = rows.flatMap(({ label, counts }, row) =>
-    views[row] === 'pooled' ? [] : [line(label, counts, views[row])],
-  )
+  const lines = rows.flatMap(({ label, counts }, row) => (shown[row] === 0 ? [] : [line(label, counts, shown[row])]))
   // That a rare value occurs at all says something about someone, so pooled rows lose their names too.
-  const pooled = sum(rows.map(({ counts }, row) => (views[row] === 'pooled' ? sum(counts) : 0)))
-  if (exclusive && pooled > 0)
-    lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 'totalOnly'))
+  const pooled = sum(rows.map(({ counts }, row) => (shown[row] === 0 ? sum(counts) : 0)))
+  if (exclusive && pooled > 0) lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 1))
   return lines.length > 0 ? [[title], ...lines] : []
 }
 

@@ -97,10 +97,10 @@ export function resultSections(input: ReportInput, evidence: Evidence): Section[
   const { observedRisk, models } = performance
   const within = `within ${span(evaluation.horizon)}`
   const coarse =
-    'Groups are joined, and points left out, wherever a smaller step would give away a count that is hidden.'
+    'Groups are joined, and points and numbers at risk left out, wherever a smaller step would give away a count that is hidden.'
   const figures = (drawn: Markup[]): Markup => markup`<div class="figures">${drawn}</div>`
   const calibration = observedRisk
-    ? markup`${figures([calibrationFigure(performance), decisionFigure(performance, fewest > 1)].map(drawnFigure))}
+    ? markup`${figures([calibrationFigure(performance), decisionFigure(performance)].map(drawnFigure))}
 ${table(`Predicted and observed risk ${within}`, rows.calibrationRows(performance))}`
     : paragraphs([words.NOT_FOLLOWED])
   return [

@@ -27,13 +27,19 @@ export const markup = (pieces: TemplateStringsArray, ...parts: Part[]): Markup =
 export const paragraphs = (texts: (string | false | undefined)[], kind = ''): Markup =>
   markup`${texts.map((text) => text && markup`<p class="${kind}">${text}</p>\n`)}`
 
+/** A narrow cell breaks before its interval, and not within it. */
+function unbroken(cell: string): Markup {
+  const [value, interval] = cell.split(/ (?=\(.* to )/)
+  return markup`${value}${interval && markup` <span>${interval}</span>`}`
+}
+
 /** Header first. A row of one cell is a heading for the rows below it. */
 export function table(caption: string, [head, ...rows]: string[][], kind: 'numbers' | 'words' = 'numbers'): Markup {
   if (!head) return markup``
   const line = ([first, ...cells]: string[]): Markup =>
     cells.length === 0
       ? markup`<tr><th class="heading" scope="rowgroup" colspan="${head.length}">${first}</th></tr>\n`
-      : markup`<tr><th scope="row">${first}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`
+      : markup`<tr><th scope="row">${first}</th>${cells.map((cell) => markup`<td>${kind === 'numbers' ? unbroken(cell) : cell}</td>`)}</tr>\n`
   return markup`<table class="${kind}${rows.length > 16 ? ' long' : ''}"><caption>${caption}</caption>
 <thead><tr>${head.map((title) => markup`<th scope="col">${title}</th>`)}</tr></thead>
 <tbody>${rows.map(line)}</tbody></table>\n`

@@ -61,7 +61,7 @@ export function inputWords({ run: { study }, model }: ReportInput): string {
   )
 }
 
-export function modelWords({ run: { study, plan, result }, model }: ReportInput): string {
+export function modelWords({ run: { study, result }, model }: ReportInput): string {
   const { layers, width, heads } = model.encoder
   const { pretrainEpochs, hazardEpochs, pretrainOn } = study.training
   const kind =
@@ -71,7 +71,7 @@ export function modelWords({ run: { study, plan, result }, model }: ReportInput)
   const whom =
     study.cohort && pretrainOn === 'extract' ? "the records of the extract's training patients" : 'training patients'
   const pretraining = study.model.pretrained
-    ? `Its encoder was taken from ${study.model.pretrained}.${plan.reuse ? ` ${plan.reuse}` : ''}`
+    ? `Its encoder was taken from ${study.model.pretrained}.`
     : result!.curves.pretraining && pretrainEpochs > 0
       ? `It was pretrained to predict masked codes in ${whom} for up to ${counted(pretrainEpochs, 'epoch')}${model.debiased ? ', with a remedy for frequency bias in the code vectors' : ''}.`
       : 'It was not pretrained.'
@@ -89,6 +89,9 @@ export function modelWords({ run: { study, plan, result }, model }: ReportInput)
     .filter(Boolean)
     .join(' ')
 }
+
+/** What is known of a reused encoder and the test patients, less its count of ids. */
+export const reuseNote = ({ run: { plan } }: ReportInput): string | undefined => plan.reuse?.replaceAll(/\b\d[\d,]* of\b/g, 'some of')
 
 function measureWords({ test }: ReportInput): string {
   const { horizon, baselines, deathRole, performance } = test!.evaluation

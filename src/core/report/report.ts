@@ -68,7 +68,7 @@ function sectionsOf(input: ReportInput): Section[] {
     ...(test ? cohortSections(input, test) : []),
     {
       title: 'Model',
-      body: markup`${paragraphs([methods.inputWords(input), methods.modelWords(input)])}${table('Settings', methods.settingRows(input), 'words')}`,
+      body: markup`${paragraphs([methods.inputWords(input), methods.modelWords(input), methods.reuseNote(input)])}${table('Settings', methods.settingRows(input), 'words')}`,
     },
     ...(test ? resultSections(input, test) : []),
     ...(external ? [externalSection(input, external)] : []),

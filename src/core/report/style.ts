@@ -25,7 +25,9 @@ thead th, th.heading { font-weight: 600 }
 th.heading { padding-top: 10px }
 tr:has(.heading) { break-after: avoid }
 .words th, .words td { text-align: left }
-.words th:first-child { width: 30% }
+.words { table-layout: fixed }
+.words th:first-child { width: 28% }
+td span { white-space: nowrap }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 8px 20px }
 figure { margin: 1em 0; break-inside: avoid }
 figcaption b { display: block }

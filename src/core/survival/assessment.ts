@@ -16,6 +16,7 @@ import {
   riskBins,
   riskGroups,
   riskTicks,
+  thresholdsBetween,
 } from './risk-groups.ts'
 import { type Needed, neededToDevelop, neededToValidate } from './sample-size.ts'
 
@@ -84,17 +85,16 @@ function subgroupsOf(at: AtHorizon, risks: number[], { values, order }: Grouping
 function performanceOf(at: AtHorizon, { models, groupings, fewest = 1 }: AssessmentInput): Performance {
   const measured = models.map(({ risks }) => measure(at, risks))
   const bins = models.map(({ risks }) => riskBins(at, risks, fewest))
-  const [{ risks: first }, observedRisk] = [models[0], observedEstimate(at)]
+  const [{ risks: first }, observedRisk] = [models[0], observedEstimate(at, fewest)]
   const last = lastThreshold(first)
   const results = models.map(({ risks, ...named }, model): ModelResult => {
-    // Between two thresholds lie some patients and their outcomes, which a fine grid would give away one by one.
-    const edges = [0, ...bins[model].slice(1).map(([lowest]) => risks[lowest])].filter((risk) => risk <= last)
+    const thresholds = fewest > 1 ? thresholdsBetween(bins[model], risks, last) : evenThresholds(last)
     return {
       ...named,
       measures: measured[model].measures,
       ...(model > 0 && { differences: differences(measured[0], measured[model]) }),
-      calibration: calibrationPoints(at, risks, bins[model]),
-      netBenefit: decisionCurve(at, risks, fewest > 1 ? edges : evenThresholds(last)),
+      calibration: calibrationPoints(at, risks, bins[model], fewest),
+      netBenefit: decisionCurve(at, risks, thresholds),
     }
   })
   const treatAll = evenThresholds(last).flatMap((threshold) =>

@@ -73,17 +73,17 @@ export const within = ({ rows, horizon }: AtHorizon, group: number[]): AtHorizon
   )
 
 /** Null if none of these patients is followed to the horizon. */
-export function observedEstimate(at: AtHorizon): Estimate | null {
+export function observedEstimate(at: AtHorizon, fewest: number): Estimate | null {
   const { value, error } = at.observed()
-  return at.isKnown ? riskEstimate(value, error, at.weights.filter((weight) => weight > 0).length) : null
+  return at.isKnown ? riskEstimate(value, error, at.weights.filter((weight) => weight > 0).length, fewest) : null
 }
 
 export type CalibrationPoint = { patients: number; predicted: number; observed: Estimate | null }
 
-export function calibrationPoints(at: AtHorizon, risks: number[], groups: number[][]): CalibrationPoint[] {
+export function calibrationPoints(at: AtHorizon, risks: number[], groups: number[][], fewest: number): CalibrationPoint[] {
   return groups.map((group) => ({
     patients: group.length,
     predicted: sum(group.map((row) => risks[row])) / group.length,
-    observed: observedEstimate(within(at, group)),
+    observed: observedEstimate(within(at, group), fewest),
   }))
 }

@@ -26,9 +26,12 @@ export function estimate(value: number, error: number, [least, most] = [-Infinit
 export const estimateOf = (measure: Influenced, limits?: [number, number]): Estimate | null =>
   estimate(measure.value, standardError(measure), limits)
 
-/** On the log(−log) scale. A risk of 0 or 1 has no error, and takes the exact binomial limit for `patients`. */
-export function riskEstimate(value: number, error: number, patients: number): Estimate {
-  const edge = 0.025 ** (1 / Math.max(1, patients))
+/**
+ * On the log(−log) scale. A risk of 0 or 1 has no error, and takes the exact binomial limit for `patients`. That limit
+ * gives their number away, so it is first rounded down to a multiple of `fewest`.
+ */
+export function riskEstimate(value: number, error: number, patients: number, fewest = 1): Estimate {
+  const edge = 0.025 ** (1 / Math.max(1, patients - (patients % fewest)))
   if (value <= 0) return { value: 0, low: 0, high: 1 - edge }
   if (value >= 1 - 1e-12) return { value: 1, low: edge, high: 1 }
   const stretch = Math.exp((Z * error) / (value * -Math.log(value)))

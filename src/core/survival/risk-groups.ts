@@ -32,6 +32,14 @@ export function lastThreshold(risks: number[]): number {
 export const evenThresholds = (last: number): number[] =>
   indices(THRESHOLDS + 1).map((step) => (last * step) / THRESHOLDS)
 
+/** Between two thresholds lie some patients and their outcomes, which a fine grid would give away one by one. */
+export function thresholdsBetween(bins: number[][], risks: number[], last: number): number[] {
+  const edges = bins.map(([lowest]) => risks[lowest])
+  const highest = risks[bins.at(-1)?.at(-1) ?? 0]
+  const outside = evenThresholds(last).filter((threshold) => threshold < edges[0] || threshold > highest)
+  return [...outside, ...edges.filter((edge) => edge <= last)].toSorted((a, b) => a - b)
+}
+
 export type Benefit = Estimate & { threshold: number }
 
 export function decisionCurve(at: AtHorizon, risks: number[], thresholds: number[]): Benefit[] {
@@ -76,7 +84,7 @@ function observedGroup({ rows, horizon }: AtHorizon, fewest: number): Pick<RiskG
     day,
     ...(day === 0
       ? { value: 0, low: 0, high: 0 }
-      : riskEstimate(risks[place], se[place], risks[place] > 0 ? rows.length : followed[place])),
+      : riskEstimate(risks[place], se[place], risks[place] > 0 ? rows.length : followed[place], fewest)),
   }))
   const atRisk = later(ticks, () => true).map((count, place) => (counted.includes(ticks[place]) ? count : null))
   return { curve: curve.filter(({ day }) => day <= lastDay), atRisk }

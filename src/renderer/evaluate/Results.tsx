@@ -40,6 +40,15 @@ function Measures({ performance }: Props): ReactElement {
   )
 }
 
+function stacked(cell: string): ReactElement {
+  const [value, interval] = cell.split(/ \((.*)\)/)
+  return (
+    <>
+      {value} <p className="muted">{interval}</p>
+    </>
+  )
+}
+
 function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColumns: boolean }): ReactElement {
   const [chosen, choose] = useState<string>()
   const place = Math.max(
@@ -62,7 +71,9 @@ function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColu
         />
       }
     >
-      <ExportableTable title={`By ${place < 2 ? title.toLowerCase() : title}`} head={head} cells={cells} />
+      <Drawing title={`By ${place < 2 ? title.toLowerCase() : title}`} rows={() => [head, ...cells]}>
+<Table head={head} rows={cells.map(([value, ...others]) => ({ key: value, cells: [value, ...others.map(stacked)] }))} />
+</Drawing>
     </Card>
   )
 }
