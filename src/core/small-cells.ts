@@ -31,7 +31,12 @@ function covered(rows: number[][], hidden: boolean[], fewest: number, spare: (ro
 }
 
 /** The rows whose cells must be hidden, beyond those that `already` are. */
-export function hiddenRows(rows: number[][], already: boolean[], fewest: number, spare: (row: number) => boolean = () => false): boolean[] {
+export function hiddenRows(
+  rows: number[][],
+  already: boolean[],
+  fewest: number,
+  spare: (row: number) => boolean = () => false,
+): boolean[] {
   const small = rows.map((cells, row) => already[row] || cells.some((count) => isSmall(count, fewest)))
   return covered(rows, small, fewest, spare)
 }

@@ -21,8 +21,16 @@ describeWithShared('score', () => {
     const [cli, file] = [commandLine(), (name) => shared('reference/survival/tiny', name)]
     const { versions: _, curves, netBenefit, ...expected } = readJson(file('expected.json'))
     const scored = await cli.json('score', file('predictions.csv'), '--horizon', '10', '--times', curves.times.join())
-    expectClose(Object.keys(expected).map((key) => scored[key]), Object.values(expected), 1e-10)
-    expectClose([...Object.values(scored.netBenefit), ...scored.curves.outcome.se], [...Object.values(netBenefit), ...curves.outcome.se], 1e-10)
+    expectClose(
+      Object.keys(expected).map((key) => scored[key]),
+      Object.values(expected),
+      1e-10,
+    )
+    expectClose(
+      [...Object.values(scored.netBenefit), ...scored.curves.outcome.se],
+      [...Object.values(netBenefit), ...curves.outcome.se],
+      1e-10,
+    )
     const text = await cli.text('score', file('predictions.csv'), '--horizon', '10')
     expect(text).toMatch(/too few outcomes[^]*Riley's criteria.* at least \d+ outcomes/)
     expect(text).not.toContain('0.909')
@@ -48,7 +56,10 @@ describe('a trained run', () => {
     extract = writeSampleExtract(tempFolder(), 2500)
     const [head, ...rows] = readFileSync(join(extract, 'patients.csv'), 'utf8').trim().split('\n')
     const site = (row) => (row % 500 === 0 ? 'Tiny clinic' : ['<img src=x>', 'South', 'West'][row % 3])
-    writeFileSync(join(extract, 'patients.csv'), [`${head},site`, ...rows.map((line, row) => `${line},${site(row)}`)].join('\n'))
+    writeFileSync(
+      join(extract, 'patients.csv'),
+      [`${head},site`, ...rows.map((line, row) => `${line},${site(row)}`)].join('\n'),
+    )
     await cli.text('import', extract, '--name', 'small')
     study = studyFile({ ...SMALL_STUDY, name: NAME, training: { pretrainEpochs: 1, hazardEpochs: 1 } })
     run = await cli.json('run', study)
@@ -57,7 +68,8 @@ describe('a trained run', () => {
 
   test('evaluate agrees with the run, and at a shorter horizon with scoring its printed curves', async () => {
     for (const { name, measures } of evaluation.performance.models)
-      for (const key of ['harrellC', 'unoC', 'auc', 'brier', 'ipa']) expect(measures[key].value).toBeCloseTo(run.test[name][key], 10)
+      for (const key of ['harrellC', 'unoC', 'auc', 'brier', 'ipa'])
+        expect(measures[key].value).toBeCloseTo(run.test[name][key], 10)
     expect(evaluation.performance.models.map(({ name }) => name)).toEqual(['transformer', 'cox', 'clinical'])
     expect(evaluation.recalibration).toHaveLength(2)
 
@@ -65,7 +77,9 @@ describe('a trained run', () => {
     const { day } = curves.find((row) => +row.day > 900)
     const members = new Map((await cli.csv('cohort', study, '--members')).map((row) => [row.patient_id, row]))
     const sites = new Map(readCsv(join(extract, 'patients.csv')).map((row) => [row.patient_id, row.site]))
-    const lines = curves.filter((row) => row.day === day).map(({ patient_id: id, risk }) => [id, members.get(id).time, members.get(id).status, risk, sites.get(id)].join())
+    const lines = curves
+      .filter((row) => row.day === day)
+      .map(({ patient_id: id, risk }) => [id, members.get(id).time, members.get(id).status, risk, sites.get(id)].join())
     const file = tableFile(['patient_id,time,status,risk,site', ...lines])
     const { evaluation: scored } = await cli.json('score', file, '--horizon', day, '--by', 'site')
     const own = await cli.json('evaluate', 'run-1', '--horizon', day)
@@ -83,10 +97,20 @@ describe('a trained run', () => {
     const events = readFileSync(join(extract, 'events.csv'), 'utf8')
     const unseen = events.replaceAll(/(?<=[,:])I10(?=,|$)/gm, 'Q999')
     expect(unseen).not.toBe(events)
-    await cli.text('import', tempFolder({ 'events.csv': unseen, 'patients.csv': [Object.keys(patients[0]).join(), ...alive].join('\n') }), '--name', 'other')
+    await cli.text(
+      'import',
+      tempFolder({ 'events.csv': unseen, 'patients.csv': [Object.keys(patients[0]).join(), ...alive].join('\n') }),
+      '--name',
+      'other',
+    )
     const external = await cli.json('evaluate', 'run-1', '--extract', 'other')
     const cohort = await cli.json('cohort', studyFile({ ...SMALL_STUDY, extract: 'other' }))
-    expect(external).toMatchObject({ patients: cohort.patients, outcomes: cohort.outcomes, deathRole: 'notCaptured', scorings: { same: 1 } })
+    expect(external).toMatchObject({
+      patients: cohort.patients,
+      outcomes: cohort.outcomes,
+      deathRole: 'notCaptured',
+      scorings: { same: 1 },
+    })
     expect(external.external.unseen.occurrences).toBeGreaterThan(0.01)
     expect(external.external.sharedIds).toBeGreaterThan(0)
 
@@ -98,7 +122,9 @@ describe('a trained run', () => {
   test('the report stands alone, names no patient or rare value, and treats names as text', async () => {
     const report = await reportOf(cli, 'run-1')
     const sections = [...report.matchAll(/<h2[^>]*>(.*?)</g)].map(([, title]) => title)
-    expect(sections.join()).toBe('Summary,Design,Attrition,Table 1,Model,Performance,Calibration,Baselines,Frequency bias,Methods,TRIPOD+AI,Study file')
+    expect(sections.join()).toBe(
+      'Summary,Design,Attrition,Table 1,Model,Performance,Calibration,Baselines,Frequency bias,Methods,TRIPOD+AI,Study file',
+    )
     expect(report).toContain(run.test.transformer.harrellC.toFixed(3))
     expect(report).toContain('&#60;script&#62;alert(1)')
     expect(report).not.toMatch(/<script|<img|<link|https?:|url\(|href="[^#]|NaN|undefined|Tiny clinic/)
@@ -115,7 +141,12 @@ test('a run of format 1 is evaluated and reported, also once its extract is gone
   const workspace = tempFolder()
   cpSync(join(import.meta.dirname, '../fixtures/format-1/workspace'), workspace, { recursive: true })
   const cli = commandLine(workspace)
-  expect(await cli.json('evaluate', 'run-1')).toMatchObject({ baselines: { isRefitted: true }, recalibration: null, hasColumns: false, scorings: { same: 1 } })
+  expect(await cli.json('evaluate', 'run-1')).toMatchObject({
+    baselines: { isRefitted: true },
+    recalibration: null,
+    hasColumns: false,
+    scorings: { same: 1 },
+  })
   expect(await reportOf(cli, 'run-1')).toContain('The cohort on the index day')
   await cli.text('delete', 'ward', '--yes')
   expect(await reportOf(cli, 'run-1')).toContain('has been deleted')

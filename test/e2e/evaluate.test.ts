@@ -45,7 +45,9 @@ describe.skipIf(windowProblem)('the Evaluate step', () => {
       const path = join(home, `report.${format.toLowerCase()}`)
       await answerDialogs(path)
       await click(`Save as ${format}…`)
-      await expect.poll(() => readFileSync(path, 'latin1'), { timeout: 60_000 }).toMatch(format === 'PDF' ? /^%PDF[^]*\/Title \(Calibration\)/ : /External validation<\/h2>/)
+      await expect
+        .poll(() => readFileSync(path, 'latin1'), { timeout: 60_000 })
+        .toMatch(format === 'PDF' ? /^%PDF[^]*\/Title \(Calibration\)/ : /External validation<\/h2>/)
       await see('Saved.')
     }
     await check('evaluate-report-dark')

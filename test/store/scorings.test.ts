@@ -7,7 +7,14 @@ import { tempFolder } from '../support/folders.ts'
 import { SMALL_STUDY } from '../support/small-study.ts'
 
 const studyWith = (changes) => parseStudy({ version: 1, ...SMALL_STUDY, ...changes })
-const extractOf = (id, name, fingerprint) => ({ id, name, state: 'current', importedAt: '', source: null, summary: { fingerprint } })
+const extractOf = (id, name, fingerprint) => ({
+  id,
+  name,
+  state: 'current',
+  importedAt: '',
+  source: null,
+  summary: { fingerprint },
+})
 
 test('every finished run counts against its test patients, even after it is deleted', () => {
   using catalogue = new Catalogue(join(tempFolder(), 'catalogue.sqlite'))
@@ -26,8 +33,16 @@ test('every finished run counts against its test patients, even after it is dele
   finish('a', { cohort: undefined }, 'done', {})
   finish('c', {})
   const study = studyWith({})
-  expect(countScorings(catalogue, { study, extract: ward, external: false })).toEqual({ same: 2, otherCohorts: 1, otherSplits: 1 })
+  expect(countScorings(catalogue, { study, extract: ward, external: false })).toEqual({
+    same: 2,
+    otherCohorts: 1,
+    otherSplits: 1,
+  })
 
   for (const run of ['run-1', 'run-1', 'run-2']) addExternalScoring(catalogue, run, { study, extract: other })
-  expect(countScorings(catalogue, { study, extract: other, external: true })).toEqual({ same: 2, otherCohorts: 0, otherSplits: 1 })
+  expect(countScorings(catalogue, { study, extract: other, external: true })).toEqual({
+    same: 2,
+    otherCohorts: 0,
+    otherSplits: 1,
+  })
 })

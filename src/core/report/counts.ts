@@ -76,16 +76,32 @@ const inColumns = (counts: number[], columns: Column[]): number[] =>
 function cellsShown(table: number[][], columns: Column[], fewest: number): number[] {
   const coarse = table.map((counts) => (columns.length > 0 ? [counts[1], counts[0] + counts[2]] : [sum(counts)]))
   const views = rowViews(coarse, fewest)
-  const hidden = hiddenRows(table.map((counts) => inColumns(counts, columns)), views.map((view) => view !== 'whole'), fewest)
+  const hidden = hiddenRows(
+    table.map((counts) => inColumns(counts, columns)),
+    views.map((view) => view !== 'whole'),
+    fewest,
+  )
   return views.map((view, row) => (view === 'pooled' ? 0 : view === 'totalOnly' ? 1 : hidden[row] ? 2 : Infinity))
 }
 
-function characteristicRows({ title, exclusive, rows }: Characteristic, patients: ByStatus, columns: Column[], fewest: number): string[][] {
+function characteristicRows(
+  { title, exclusive, rows }: Characteristic,
+  patients: ByStatus,
+  columns: Column[],
+  fewest: number,
+): string[][] {
   const wholes = [sum(patients), ...inColumns(patients, columns)]
   // A yes-or-no row is a table of its own, whose other row anyone can work out.
   const shown = exclusive
-    ? cellsShown(rows.map(({ counts }) => counts), columns, fewest)
-    : rows.map(({ counts }) => cellsShown([counts, patients.map((count, status) => count - counts[status])], columns, fewest)[0])
+    ? cellsShown(
+        rows.map(({ counts }) => counts),
+        columns,
+        fewest,
+      )
+    : rows.map(
+        ({ counts }) =>
+          cellsShown([counts, patients.map((count, status) => count - counts[status])], columns, fewest)[0],
+      )
   const line = (label: string, counts: number[], cells: number): string[] => [
     label,
     ...[sum(counts), ...inColumns(counts, columns)].map((count, column) =>
@@ -95,7 +111,8 @@ function characteristicRows({ title, exclusive, rows }: Characteristic, patients
   const lines = rows.flatMap(({ label, counts }, row) => (shown[row] === 0 ? [] : [line(label, counts, shown[row])]))
   // That a rare value occurs at all says something about someone, so pooled rows lose their names too.
   const pooled = sum(rows.map(({ counts }, row) => (shown[row] === 0 ? sum(counts) : 0)))
-  if (exclusive && pooled > 0) lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 1))
+  if (exclusive && pooled > 0)
+    lines.push(line(lines.length > 0 ? 'Others, combined' : 'All values, combined', [pooled, 0, 0], 1))
   return lines.length > 0 ? [[title], ...lines] : []
 }
 

@@ -91,7 +91,8 @@ export function modelWords({ run: { study, result }, model }: ReportInput): stri
 }
 
 /** What is known of a reused encoder and the test patients, less its count of ids. */
-export const reuseNote = ({ run: { plan } }: ReportInput): string | undefined => plan.reuse?.replaceAll(/\b\d[\d,]* of\b/g, 'some of')
+export const reuseNote = ({ run: { plan } }: ReportInput): string | undefined =>
+  plan.reuse?.replaceAll(/\b\d[\d,]* of\b/g, 'some of')
 
 function measureWords({ test }: ReportInput): string {
   const { horizon, baselines, deathRole, performance } = test!.evaluation

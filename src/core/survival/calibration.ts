@@ -80,7 +80,12 @@ export function observedEstimate(at: AtHorizon, fewest: number): Estimate | null
 
 export type CalibrationPoint = { patients: number; predicted: number; observed: Estimate | null }
 
-export function calibrationPoints(at: AtHorizon, risks: number[], groups: number[][], fewest: number): CalibrationPoint[] {
+export function calibrationPoints(
+  at: AtHorizon,
+  risks: number[],
+  groups: number[][],
+  fewest: number,
+): CalibrationPoint[] {
   return groups.map((group) => ({
     patients: group.length,
     predicted: sum(group.map((row) => risks[row])) / group.length,

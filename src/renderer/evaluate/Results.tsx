@@ -72,8 +72,11 @@ function Subgroups({ performance: { subgroups }, hasColumns }: Props & { hasColu
       }
     >
       <Drawing title={`By ${place < 2 ? title.toLowerCase() : title}`} rows={() => [head, ...cells]}>
-<Table head={head} rows={cells.map(([value, ...others]) => ({ key: value, cells: [value, ...others.map(stacked)] }))} />
-</Drawing>
+        <Table
+          head={head}
+          rows={cells.map(([value, ...others]) => ({ key: value, cells: [value, ...others.map(stacked)] }))}
+        />
+      </Drawing>
     </Card>
   )
 }

@@ -31,7 +31,8 @@ function recoverable(table, published) {
   const width = table[0].length
   const vector = ([rows, columns]) =>
     table.flatMap((cells, row) => cells.map((_, column) => Number(rows.includes(row) && columns.includes(column))))
-  const subsets = (size) => Array.from({ length: 2 ** size }, (_, bits) => [...Array(size).keys()].filter((at) => bits & (1 << at)))
+  const subsets = (size) =>
+    Array.from({ length: 2 ** size }, (_, bits) => [...Array(size).keys()].filter((at) => bits & (1 << at)))
   const known = published.map(vector)
   return subsets(table.length)
     .flatMap((rows) => subsets(width).map((columns) => [rows, columns]))
@@ -40,8 +41,16 @@ function recoverable(table, published) {
 }
 
 test('the reader of these tests does recover a cell that is merely blanked', () => {
-  const table = [[3, 40], [20, 50]]
-  expect(recoverable(table, [[[0, 1], [0]], [[1], [0]]])).toEqual([[[0], [0]]])
+  const table = [
+    [3, 40],
+    [20, 50],
+  ]
+  expect(
+    recoverable(table, [
+      [[0, 1], [0]],
+      [[1], [0]],
+    ]),
+  ).toEqual([[[0], [0]]])
 })
 
 test('no two steps of the attrition differ by a small count, and steps that remove many are all shown', async () => {
@@ -61,22 +70,36 @@ test('no two steps of the attrition differ by a small count, and steps that remo
 test("no small count follows from Table 1's cells, margins and percentages", async () => {
   const STATUSES = { Everyone: [0, 1, 2], Outcome: [1], 'Died first': [2], Neither: [0], 'No outcome': [0, 2] }
   await fc.assert(
-    fc.property(fc.array(fc.tuple(count, count, count), { minLength: 2, maxLength: 4 }), fc.boolean(), (drawn, exclusive) => {
-      const table = exclusive ? drawn : drawn.slice(0, 2)
-      const patients = [0, 1, 2].map((status) => sum(table.map((counts) => counts[status])))
-      const rows = table.slice(0, exclusive ? undefined : 1).map((counts, row) => ({ label: `${row}`, counts }))
-      const [head, ...lines] = baselineRows({ patients, measures: [], characteristics: [{ title: 'T', exclusive, rows }] }, FEWEST)
-      const all = [...table.keys()]
-      const published = lines.flatMap(([label, ...cells]) => {
-        const own = label === 'Patients' ? all : all.filter((row) => (label.includes('combined') ? !lines.some(([other]) => other === `${row}`) : label === `${row}`))
-        // A percentage stands only beside its own count.
-        return cells.flatMap((cell, column) => (cell === 'hidden' ? [] : [[own, STATUSES[head[column + 1]], read(cell)]]))
-      })
-      for (const [own, statuses, shown] of published)
-        expect(shown).toBe(sum(own.flatMap((row) => statuses.map((status) => table[row][status]))))
-      expect(recoverable(table, published)).toEqual([])
-      if (!table.flat().some(isSmall)) expect(lines.flat()).not.toContain('hidden')
-    }),
+    fc.property(
+      fc.array(fc.tuple(count, count, count), { minLength: 2, maxLength: 4 }),
+      fc.boolean(),
+      (drawn, exclusive) => {
+        const table = exclusive ? drawn : drawn.slice(0, 2)
+        const patients = [0, 1, 2].map((status) => sum(table.map((counts) => counts[status])))
+        const rows = table.slice(0, exclusive ? undefined : 1).map((counts, row) => ({ label: `${row}`, counts }))
+        const [head, ...lines] = baselineRows(
+          { patients, measures: [], characteristics: [{ title: 'T', exclusive, rows }] },
+          FEWEST,
+        )
+        const all = [...table.keys()]
+        const published = lines.flatMap(([label, ...cells]) => {
+          const own =
+            label === 'Patients'
+              ? all
+              : all.filter((row) =>
+                  label.includes('combined') ? !lines.some(([other]) => other === `${row}`) : label === `${row}`,
+                )
+          // A percentage stands only beside its own count.
+          return cells.flatMap((cell, column) =>
+            cell === 'hidden' ? [] : [[own, STATUSES[head[column + 1]], read(cell)]],
+          )
+        })
+        for (const [own, statuses, shown] of published)
+          expect(shown).toBe(sum(own.flatMap((row) => statuses.map((status) => table[row][status]))))
+        expect(recoverable(table, published)).toEqual([])
+        if (!table.flat().some(isSmall)) expect(lines.flat()).not.toContain('hidden')
+      },
+    ),
     { numRuns: 600 },
   )
 })
@@ -84,13 +107,17 @@ test("no small count follows from Table 1's cells, margins and percentages", asy
 test('nor from the table of splits, where test patients are the last to be hidden', async () => {
   await fc.assert(
     fc.property(fc.array(fc.tuple(count, count), { minLength: 3, maxLength: 4 }), (table) => {
-      const rows = splitRows(table.map(([outcomes, others]) => ({ title: '', outcomes, patients: outcomes + others })), FEWEST)
+      const rows = splitRows(
+        table.map(([outcomes, others]) => ({ title: '', outcomes, patients: outcomes + others })),
+        FEWEST,
+      )
       const published = rows.slice(1).flatMap(([, patients, outcomes], row) => {
         const own = row < table.length ? [row] : [...table.keys()]
         return [...(patients === 'hidden' ? [] : [[own, [0, 1]]]), ...(outcomes === 'hidden' ? [] : [[own, [0]]])]
       })
       expect(recoverable(table, published)).toEqual([])
-      if (table[0].every((cell) => cell >= FEWEST) && !table.at(-1).some(isSmall)) expect(rows.at(-2)).not.toContain('hidden')
+      if (table[0].every((cell) => cell >= FEWEST) && !table.at(-1).some(isSmall))
+        expect(rows.at(-2)).not.toContain('hidden')
     }),
     { numRuns: 300 },
   )
@@ -102,16 +129,24 @@ test('nor from taking the subgroups of test patients away from Table 1', async (
       const totals = [0, 1, 2, 3].map((column) => sum(table.map((cells) => cells[column])))
       fc.pre(!totals.some(isSmall))
       const groups = table.map(([outcomes, rest], row) => ({ value: `${row}`, outcomes, patients: outcomes + rest }))
-      const others = new Map(table.map(([, , outcomes, rest], row) => [`${row}`, { outcomes, patients: outcomes + rest }]))
+      const others = new Map(
+        table.map(([, , outcomes, rest], row) => [`${row}`, { outcomes, patients: outcomes + rest }]),
+      )
       const rows = table.map(([a, b, c, d], row) => ({ label: `${row}`, counts: [b + d, a + c, 0] }))
       const patients = [totals[1] + totals[3], totals[0] + totals[2], 0]
-      const lines = baselineRows({ patients, measures: [], characteristics: [{ title: 'T', exclusive: true, rows }] }, FEWEST)
+      const lines = baselineRows(
+        { patients, measures: [], characteristics: [{ title: 'T', exclusive: true, rows }] },
+        FEWEST,
+      )
       const published = [
         ...totals.map((_, column) => [[...table.keys()], [column]]),
         ...shownSubgroups(groups, others, FEWEST).flatMap(({ value }) => [0, 1].map((column) => [[+value], [column]])),
         ...lines
           .filter(([label]) => /^\d/.test(label))
-          .flatMap(([label, , outcomes]) => [[[+label], [0, 1, 2, 3]], ...(outcomes === 'hidden' ? [] : [[[+label], [0, 2]]])]),
+          .flatMap(([label, , outcomes]) => [
+            [[+label], [0, 1, 2, 3]],
+            ...(outcomes === 'hidden' ? [] : [[[+label], [0, 2]]]),
+          ]),
       ]
       expect(recoverable(table, published)).toEqual([])
     }),
@@ -121,9 +156,17 @@ test('nor from taking the subgroups of test patients away from Table 1', async (
 
 /** Every count that the figures give away exactly, as they do when nobody is censored early, and their differences. */
 function countsBehindFigures(patients, seed, fewest) {
-  const rows = simulated(patients, randomStream('figures', seed)).map((row) => (row.status === 0 ? { ...row, time: HORIZON } : row))
+  const rows = simulated(patients, randomStream('figures', seed)).map((row) =>
+    row.status === 0 ? { ...row, time: HORIZON } : row,
+  )
   const risks = rows.map(({ risk }) => risk)
-  const { performance } = assess({ rows, horizon: HORIZON, models: [{ name: 'a', title: 'A', risks }], groupings: [], fewest })
+  const { performance } = assess({
+    rows,
+    horizon: HORIZON,
+    models: [{ name: 'a', title: 'A', risks }],
+    groupings: [],
+    fewest,
+  })
   const [{ calibration, netBenefit }] = performance.models
   const outcomesIn = (some) => some.filter(({ status }) => status === 1).length
   // Each figure cuts the same ranking, so a cut in one can be taken from a cut in another.
@@ -136,7 +179,9 @@ function countsBehindFigures(patients, seed, fewest) {
   const below = cuts.map((cut) => outcomesIn(ranked.slice(0, cut)))
   const byTime = performance.riskGroups.flatMap(({ curve, atRisk }) => {
     const outcomesBy = new Map(curve.map(({ day, value }) => [day, Math.round(value * atRisk[0])]))
-    const shown = performance.ticks.flatMap((day, tick) => (atRisk[tick] === null ? [] : [[atRisk[tick], outcomesBy.get(day) ?? 0]]))
+    const shown = performance.ticks.flatMap((day, tick) =>
+      atRisk[tick] === null ? [] : [[atRisk[tick], outcomesBy.get(day) ?? 0]],
+    )
     const neverHaveIt = shown.map(([left, outcomes]) => left - (outcomesBy.get(HORIZON) - outcomes))
     return [[...outcomesBy.values()], shown.map(([left]) => left), neverHaveIt].flatMap(differences)
   })
@@ -147,7 +192,10 @@ test('nor from calibration groups, decision curves, steps of a curve or numbers 
   expect(countsBehindFigures(600, 0, 1).some(isSmall)).toBe(true)
   for (let seed = 0; seed < 40; seed++) {
     const counts = countsBehindFigures(120 + 40 * seed, seed, FEWEST)
-    expect(counts.filter((value) => isSmall(value) || !Number.isInteger(value)), `seed ${seed}`).toEqual([])
+    expect(
+      counts.filter((value) => isSmall(value) || !Number.isInteger(value)),
+      `seed ${seed}`,
+    ).toEqual([])
     expect(counts.some((value) => value >= FEWEST)).toBe(true)
   }
 })
