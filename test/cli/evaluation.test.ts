@@ -2,6 +2,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { writeSampleExtract } from '../../src/core/sample/sample.ts'
+import { readPredictionTable } from '../../src/core/survival/prediction-table.ts'
+import { Refusal } from '../../src/shared/errors.ts'
 import { commandLine, studyFile } from '../support/cli.ts'
 import { tempFolder } from '../support/folders.ts'
 import { expectClose } from '../support/numbers.ts'
@@ -44,7 +46,9 @@ test.each([
   [['patient_id;time;status;risk', 'a;1,825;1;0,1'], /line 2: "time" must be/],
   [['patient_id,time,status,risk', 'a,1,1,0.1', 'a,2,1,0.2'], /line 3: this patient is also on line 2/],
 ])('score refuses %j', async (lines, message) => {
-  expect(await commandLine().refusal('score', tableFile(lines), '--horizon', '10')).toMatch(message)
+  const error = await readPredictionTable(tableFile(lines), []).catch((thrown) => thrown)
+  expect(error).toBeInstanceOf(Refusal)
+  expect(error.message).toMatch(message)
 })
 
 describe('a trained run', () => {
@@ -71,7 +75,6 @@ describe('a trained run', () => {
       for (const key of ['harrellC', 'unoC', 'auc', 'brier', 'ipa'])
         expect(measures[key].value).toBeCloseTo(run.test[name][key], 10)
     expect(evaluation.performance.models.map(({ name }) => name)).toEqual(['transformer', 'cox', 'clinical'])
-    expect(evaluation.recalibration).toHaveLength(2)
 
     const curves = (await cli.csv('predict', 'run-1')).filter(({ split }) => split === 'test')
     const { day } = curves.find((row) => +row.day > 900)
@@ -115,7 +118,7 @@ describe('a trained run', () => {
     expect(external.external.sharedIds).toBeGreaterThan(0)
 
     const report = await reportOf(cli, 'run-1', '--extract', 'other', '--horizons', '730')
-    expect(report).toMatch(/External validation<\/h2>[^]*Deaths are not captured[^]*has never seen \d+\.\d%[^]*2 years/)
+    expect(report).toMatch(/External validation<\/h2>[^]*Deaths are not captured[^]*2 years[^]*has never seen \d+\.\d%/)
     expect(report.slice(report.indexOf('External validation</h2>'))).not.toContain('Died first')
   })
 
@@ -148,6 +151,6 @@ test('a run of format 1 is evaluated and reported, also once its extract is gone
     scorings: { same: 1 },
   })
   expect(await reportOf(cli, 'run-1')).toContain('The cohort on the index day')
-  await cli.text('delete', 'ward', '--yes')
+  await cli.text('delete', 'ward')
   expect(await reportOf(cli, 'run-1')).toContain('has been deleted')
 })

@@ -25,7 +25,7 @@ export const markup = (pieces: TemplateStringsArray, ...parts: Part[]): Markup =
   new Markup(pieces.map((piece, place) => piece + written(parts[place])).join(''))
 
 export const paragraphs = (texts: (string | false | undefined)[], kind = ''): Markup =>
-  markup`${texts.map((text) => text && markup`<p class="${kind}">${text}</p>\n`)}`
+  markup`${texts.map((text) => text && markup`<p${kind && markup` class="${kind}"`}>${text}</p>\n`)}`
 
 /** A narrow cell breaks before its interval, and not within it. */
 function unbroken(cell: string): Markup {

@@ -10,9 +10,16 @@ import * as methods from './methods.ts'
 import { STYLE } from './style.ts'
 import { tripodRows } from './tripod.ts'
 
-function sourceNotes(summary: Evidence['summary']): Markup {
-  const { observation, deaths } = extractFacts(summary)
-  return markup`${[observation, deaths].map(({ topic, text, doubtful }) => paragraphs([`${topic}: ${text}`], doubtful ? 'warning' : 'muted'))}`
+/** A study's own end of observation is in its design, and stands in for the extract's. */
+function sourceNotes({ run: { study } }: ReportInput, summary: Evidence['summary']): Markup {
+  const [{ observation, deaths }, chosen] = [extractFacts(summary), study.cohort?.observationEnd]
+  const early = {
+    topic: 'Observation',
+    text: 'Ends soon after each last event. That drops healthy patients early, and overstates risk.',
+    doubtful: true,
+  }
+  const facts = [...(!chosen ? [observation] : 'date' in chosen ? [] : [early]), deaths]
+  return markup`${facts.map(({ topic, text, doubtful }) => paragraphs([`${topic}: ${text}`], doubtful ? 'warning' : 'muted'))}`
 }
 
 function summarySection(input: ReportInput): Section {
@@ -46,7 +53,7 @@ function externalSection(input: ReportInput, external: Evidence): Section {
   const parts = [...cohortSections(input, external), ...resultSections(input, external)]
   return {
     title: 'External validation',
-    body: markup`${paragraphs([`The run's cohort rules and models were applied, unchanged, to ${source}.`])}${sourceNotes(external.summary)}
+    body: markup`${paragraphs([`The run's cohort rules and models were applied, unchanged, to ${source}.`])}${sourceNotes(input, external.summary)}
 ${parts.map(({ title, body }) => markup`<h3>${title}</h3>${body}`)}`,
   }
 }
@@ -63,7 +70,7 @@ function sectionsOf(input: ReportInput): Section[] {
     summarySection(input),
     {
       title: 'Design',
-      body: markup`${design}${test ? sourceNotes(extract.summary) : table('Patients in each split', splits)}`,
+      body: markup`${design}${test ? sourceNotes(input, extract.summary) : table('Patients in each split', splits)}`,
     },
     ...(test ? cohortSections(input, test) : []),
     {

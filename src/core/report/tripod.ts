@@ -12,7 +12,7 @@ function itemsOf(input: ReportInput): Item[] {
   const { extract, test, external } = input
   const predicts = test !== undefined
   const isScored = predicts && performanceOf(input, test) !== null
-  const { observation, deaths } = extractFacts(extract.summary)
+  const { deaths } = extractFacts(extract.summary)
   const recalibration = predicts && recalibrationNote(test.evaluation)
   return [
     ['1', 'Title'],
@@ -32,7 +32,7 @@ function itemsOf(input: ReportInput): Item[] {
       `Development used ${dataWords(extract)}.`,
       'Say where it came from, why it was chosen and whom it represents.',
     ],
-    ['5b', 'Dates', `See Design. Observation: ${observation.text}`, 'Give the dates of accrual.'],
+    ['5b', 'Dates', 'See Design.', 'Give the dates of accrual.'],
     ['6a', 'Setting'],
     ['6b', 'Eligibility', predicts && 'See Design and Attrition.'],
     [
