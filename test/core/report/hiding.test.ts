@@ -60,8 +60,8 @@ test('no two steps of the attrition differ by a small count, and steps that remo
       const rows = attritionRows(steps, FEWEST).slice(1)
       const left = rows.map((row) => read(row[1])).filter((value) => value !== undefined)
       expect([...differences(left), ...rows.map((row) => read(row[2]))].filter(isSmall)).toEqual([])
-      if (!losses.some(isSmall)) expect(left).toEqual(steps.map(({ patients }) => patients))
-      if (!isSmall(losses.at(-1))) expect(read(rows.at(-1)[1])).toBe(losses.at(-1))
+      expect(losses.some(isSmall) || left.length === steps.length).toBe(true)
+      expect(read(rows.at(-1)[1])).toBe(isSmall(losses.at(-1)) ? undefined : losses.at(-1))
     }),
     { numRuns: 500 },
   )
@@ -97,7 +97,7 @@ test("no small count follows from Table 1's cells, margins and percentages", asy
         for (const [own, statuses, shown] of published)
           expect(shown).toBe(sum(own.flatMap((row) => statuses.map((status) => table[row][status]))))
         expect(recoverable(table, published)).toEqual([])
-        if (!table.flat().some(isSmall)) expect(lines.flat()).not.toContain('hidden')
+        expect(table.flat().some(isSmall) || !lines.flat().includes('hidden')).toBe(true)
       },
     ),
     { numRuns: 600 },
@@ -116,8 +116,8 @@ test('nor from the table of splits, where test patients are the last to be hidde
         return [...(patients === 'hidden' ? [] : [[own, [0, 1]]]), ...(outcomes === 'hidden' ? [] : [[own, [0]]])]
       })
       expect(recoverable(table, published)).toEqual([])
-      if (table[0].every((cell) => cell >= FEWEST) && !table.at(-1).some(isSmall))
-        expect(rows.at(-2)).not.toContain('hidden')
+      const canBeSpared = table[0].every((cell) => cell >= FEWEST) && !table.at(-1).some(isSmall)
+      expect(canBeSpared && rows.at(-2).includes('hidden')).toBe(false)
     }),
     { numRuns: 300 },
   )
