@@ -1,3 +1,25 @@
-import type { AddCommand } from './context.ts'
+// trajectory: one patient's risk as of each visit.
+import { isoDate } from '../shared/days.ts'
+import type { AddCommand, Context } from './context.ts'
+import { printTable, warn } from './output.ts'
 
-export function addPatientCommands(_command: AddCommand): void {}
+/** As many as `predict` prints. */
+const DIGITS = 8
+
+async function trajectoryCommand(
+  { service }: Context,
+  run: string,
+  { patient, extract }: { patient: string; extract?: string },
+): Promise<void> {
+  const { points, warnings } = await service.patients.trajectory(run, patient, extract)
+  warn(warnings)
+  service.trail.exported(`a patient's trajectory under ${run}`)
+  const rows = points.map(({ day, curve }) => [isoDate(day), Number(curve.at(-1)!.risk.toPrecision(DIGITS))])
+  await printTable([['date', 'risk'], ...rows])
+}
+
+export function addPatientCommands(command: AddCommand): void {
+  command('trajectory <run>', "print a patient's risk as of each visit as CSV", trajectoryCommand)
+    .requiredOption('--patient <id>', 'the patient')
+    .option('--extract <name>', 'apply the run to another extract')
+}

@@ -58,8 +58,8 @@ export const neighbourRows = ({ neighbours: { rare, family, chapter, groupings }
 ]
 
 export const FREE_GRADE_NOTE =
-  'A family is an ICD category or a nearest OMOP ancestor. Vectors composed from ancestors match theirs even ' +
-  "untrained, so only the loss, and shares with the code's own prefix left out, show learning."
+  'A family is an ICD category or a nearest OMOP ancestor. Vectors composed from ancestors get families for free, even ' +
+  'untrained, and part of any grade that follows the order of the codes. Only the loss is sure to show learning.'
 
 export function predictionSentence({ predictions }: Audit): string | undefined {
   if (!predictions) return undefined

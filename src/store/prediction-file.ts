@@ -1,5 +1,6 @@
 // A finished run's prediction for each cohort member.
 import { renameSync, rmSync } from 'node:fs'
+import type { FollowUp } from '../core/survival/follow-up.ts'
 import type { PatientQuery } from '../shared/calls.ts'
 import type { PatientRisk } from '../shared/run.ts'
 import { type Database, fromBlob, openDatabase, toBlob } from './database.ts'
@@ -10,12 +11,23 @@ export type StoredPrediction = PatientRisk & { rates: Float32Array }
 type PredictionRow = PatientRisk & { rates: Buffer }
 
 const COLUMNS = 'id, split, index_day AS indexDay, age, sex, time, status, risk'
-const MATCHING = `FROM predictions WHERE @split IN ('all', split) AND instr(lower(id), lower(@search))`
-const ORDERS = { highest: 'risk DESC, id DESC', lowest: 'risk, id', id: 'id' }
+const ORDERS: Record<PatientQuery['order'], string> = {
+  highest: 'risk DESC, id DESC',
+  lowest: 'risk, id',
+  id: 'id',
+  oldest: 'age DESC, id',
+  youngest: 'age NULLS LAST, id',
+  earliest: 'index_day, id',
+  latest: 'index_day DESC, id',
+  outcome: 'status != 1, status != 2, time, id',
+}
 
-/** When searching, the patient with exactly that id comes first. */
-export const pageQuery = ({ order, search }: Pick<PatientQuery, 'order' | 'search'>): string =>
-  `SELECT ${COLUMNS} ${MATCHING} ORDER BY ${search ? 'id = @search DESC, ' : ''}${ORDERS[order]} LIMIT @limit OFFSET @offset`
+type Listing = Pick<PatientQuery, 'order' | 'search' | 'split'>
+
+/** The rows that pages are cut from, in order. When searching, the patient with exactly that id comes first. */
+export const pageQuery = ({ order, search }: Omit<Listing, 'split'>): string =>
+  `SELECT rowid FROM predictions WHERE @split IN ('all', split) AND (@search = '' OR instr(lower(id), lower(@search)))
+   ORDER BY ${search ? 'id = @search DESC, ' : ''}${ORDERS[order]}`
 
 const unpacked = (row: PredictionRow): StoredPrediction => ({ ...row, rates: fromBlob(row.rates, Float32Array) })
 
@@ -44,11 +56,22 @@ export class PredictionFile implements Disposable {
     this.database.pragma('query_only = ON')
   }
 
-  page(query: PatientQuery): { total: number; patients: PatientRisk[] } {
-    return {
-      total: this.database.prepare<PatientQuery, number>(`SELECT count(*) ${MATCHING}`).pluck().get(query)!,
-      patients: this.database.prepare<PatientQuery, PatientRisk>(pageQuery(query)).all(query),
-    }
+  matchingRows(listing: Listing): number[] {
+    return this.database.prepare<Listing, number>(pageQuery(listing)).pluck().all(listing)
+  }
+
+  patientsIn(rows: number[]): PatientRisk[] {
+    const select = this.database.prepare<[number], PatientRisk>(`SELECT ${COLUMNS} FROM predictions WHERE rowid = ?`)
+    return rows.map((row) => select.get(row)!)
+  }
+
+  followUps(): FollowUp[] {
+    return this.database.prepare<[], FollowUp>('SELECT time, status FROM predictions').all()
+  }
+
+  tested(): StoredPrediction[] {
+    const select = `SELECT ${COLUMNS}, rates FROM predictions WHERE split = 'test'`
+    return this.database.prepare<[], PredictionRow>(select).all().map(unpacked)
   }
 
   get(id: string): StoredPrediction | undefined {

@@ -39,7 +39,8 @@ function lossSentence({ all, frequencyBaseline }: Findings['loss']): string {
 
 function neighbourSentences({ neighbours: { rare, family, groupings }, debiased }: Findings): string {
   const independent = groupings.find(({ usedInTraining }) => !usedInTraining)
-  const sentences = [`Of a rare code's nearest codes, ${againstChance(rare)} are rare too.`]
+  const opening = `Of a rare code's nearest codes,`
+  const sentences = [rare.chance < 1 ? `${opening} ${againstChance(rare)} are rare too.` : opening]
   if (independent) {
     sentences.push(
       `${againstChance(independent.all)} share its group in ${independent.name}; outside its own prefix, ${againstChance(independent.beyondPrefix)} do.`,

@@ -33,6 +33,7 @@ function Codes({ run, list }: { run: string; list: CodeList }): ReactElement {
   return (
     <div className="explorer">
       <section className="stack" aria-label="Map">
+        <h2 className="unseen">Map</h2>
         <div className="map-choices">
           <Choice
             label="Colour by"

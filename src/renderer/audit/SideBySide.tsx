@@ -49,7 +49,7 @@ export function SideBySide({ audits }: { audits: Audit[] }): ReactElement {
       title="Bias, and what was learned"
       note="An untrained model has level similarities too, so read the three together."
     >
-      <div className="pair">
+      <div className="pair tables">
         <ExportableTable
           title="Mean similarity"
           subtitle="Near zero is unbiased"

@@ -106,12 +106,16 @@ export function paint(
     )
   }
 
-  Object.assign(pen, { fillStyle: INK, strokeStyle: getComputedStyle(pen.canvas).color, font: '11px "Inter Variable"' })
+  Object.assign(pen, { fillStyle: INK, font: '11px "Inter Variable"' })
   for (const row of count <= MOST_LABELLED ? inView.flatMap(({ rows }) => rows) : [])
     pen.fillText(labelOf(row), xOf(row) + radius + 4, yOf(row) + 4)
   for (const row of marks.picked === undefined ? [] : [...marks.neighbours, marks.picked]) {
-    pen.lineWidth = row === marks.picked ? 2.5 : 1
     circle(row, radius + (row === marks.picked ? 6 : 2.5))
-    pen.stroke()
+    // Dark within light, so that it shows on either background.
+    for (const [strokeStyle, lineWidth] of [
+      ['white', 3],
+      ['#14191b', 1.25],
+    ] as const)
+      Object.assign(pen, { strokeStyle, lineWidth: row === marks.picked ? 2 * lineWidth : lineWidth }).stroke()
   }
 }

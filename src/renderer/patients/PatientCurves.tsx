@@ -1,111 +1,104 @@
+// The prediction as of the index day, against what happened to the cohort and to patients of similar predicted risk.
 import type { ReactElement } from 'react'
-import { DAYS_PER_YEAR, isoDate } from '../../shared/days.ts'
+import type { Cause, Similar } from '../../core/peers.ts'
 import type { PatientView } from '../../shared/patient-view.ts'
-import type { Evaluation } from '../../shared/run.ts'
-import { grouped, percent, span } from '../../shared/words.ts'
-import { Lines, type Point, type Series } from '../charts/Lines.tsx'
-import { RISK_AXIS, followUpAxis, observedPoints } from '../charts/axes.ts'
+import { counted, grouped, percent } from '../../shared/words.ts'
+import { ExportableTable } from '../charts/Drawing.tsx'
+import { Lines, type Series } from '../charts/Lines.tsx'
+import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
 import { VisitList } from '../components/VisitList.tsx'
-import { Card, Figures, Table } from '../components/layout.tsx'
-import { whoIs } from './PatientList.tsx'
+import { Card } from '../components/layout.tsx'
+import { SeedSpread } from './SeedSpread.tsx'
+import { endMarkers, hazardAxis, hazardPoints, rateSteps, riskPoints } from './curves.ts'
 
-/** `showsDeath` is false where death is the outcome, or where no death was seen to learn from. */
-type Props = { patient: PatientView; evaluation: Evaluation; showsDeath: boolean }
+/** `isShown` is false where death is the outcome, or where no death was seen to learn from. `note` says which. */
+export type Deaths = { isShown: boolean; note?: string }
 
-const SPLIT_NOTES = {
-  train: 'The model trained on this patient, so it may flatter itself here.',
-  validation: 'A validation patient, who helped to choose when training stopped.',
-  test: 'A test patient, whom the model never saw.',
+const NAMES = {
+  own: 'This patient, predicted',
+  similar: 'Similar patients, observed',
+  cohort: 'Whole cohort, observed',
 }
 
-function whatHappened({ time, status }: PatientView, horizon: number): string {
-  if (status === 0) return time === horizon ? 'No outcome' : `Censored on day ${grouped(time)}`
-  return `${status === 1 ? 'Outcome' : 'Died'} on day ${grouped(time)}`
+function similarNote(similar: Similar | null): string {
+  if (!similar) return 'There are too few test patients to show a group of similar predicted risk.'
+  const { patients, events, predicted } = similar
+  return (
+    `Similar patients are the ${grouped(patients)} other test patients nearest in predicted risk (${percent(predicted.low)} to ` +
+    `${percent(predicted.high)}, mean ${percent(predicted.mean)}), with ${counted(events, 'event')}. The band is their curve's 95% interval.`
+  )
 }
 
-/** Each rate holds from the start of its interval to the end. */
-function rateSteps(intervals: number[], rates: (number | null)[], scale: number): Point[] {
-  const known = rates.filter((rate) => rate !== null)
-  return [0, ...intervals.slice(0, known.length)].map((x, at) => ({
-    x,
-    y: scale * known[Math.min(at, known.length - 1)],
-  }))
-}
-
-function Charts({
-  patient: { curve },
-  evaluation: { intervals, observed, observedRates },
-  showsDeath,
-}: Props): ReactElement {
-  const horizon = intervals.at(-1)!
-  const [unit, scale] = horizon <= 120 ? ['days', 100] : ['years', 100 * DAYS_PER_YEAR]
-  const risk = (key: 'risk' | 'deathRisk'): Point[] => [
-    { x: 0, y: 0 },
-    ...curve.map((point) => ({ x: point.day, y: point[key] })),
+function CauseCharts({ patient, cause }: { patient: PatientView; cause: Cause }): ReactElement {
+  const { curve, observed } = patient
+  const [{ cohort, similar }, horizon] = [observed[cause], curve.at(-1)!.day]
+  const tone = cause === 'outcome' ? 'main' : 'second'
+  const shared = { x: followUpAxis(horizon), markers: endMarkers(patient, horizon) }
+  const risks: Series[] = [
+    { name: NAMES.own, tone, dashes: 'main', points: riskPoints(curve, cause) },
+    ...(similar ? [{ name: NAMES.similar, tone: 'blue', steps: true, points: similar.risk } as const] : []),
+    { name: NAMES.cohort, tone: 'reference', steps: true, points: cohort.risk.map(({ x, y }) => ({ x, y })) },
   ]
-  const rate = (key: 'rate' | 'deathRate'): Point[] =>
-    rateSteps(
-      intervals,
-      curve.map((point) => point[key]),
-      scale,
-    )
-  const series = (outcome: Point[], death: Point[], cohort: Point[], steps: boolean): Series[] => [
-    { name: 'Outcome', tone: 'main', points: outcome, steps },
-    ...(showsDeath ? [{ name: 'Death first', tone: 'second', points: death, steps } as const] : []),
-    { name: 'Outcome in the whole cohort', tone: 'reference', points: cohort, steps },
+  const hazards: Series[] = [
+    { name: NAMES.own, tone, dashes: 'main', steps: true, points: hazardPoints(curve, cause) },
+    ...(similar
+      ? [{ name: NAMES.similar, tone: 'blue', steps: true, points: rateSteps(curve, similar.rates) } as const]
+      : []),
+    { name: NAMES.cohort, tone: 'reference', steps: true, points: rateSteps(curve, cohort.rates) },
   ]
   return (
     <div className="pair">
       <Lines
-        title="Cumulative risk"
-        series={series(risk('risk'), risk('deathRisk'), observedPoints(observed, 'outcome'), false)}
-        x={followUpAxis(horizon)}
+        {...shared}
+        title={cause === 'outcome' ? 'Cumulative risk' : 'Risk of dying first'}
+        series={risks}
         y={{ ...RISK_AXIS, title: 'The chance that it has happened by then' }}
+        note={similarNote(similar)}
       />
       <Lines
-        title="Hazard"
-        series={series(rate('rate'), rate('deathRate'), rateSteps(intervals, observedRates, scale), true)}
-        x={followUpAxis(horizon)}
-        y={{
-          title: `Events per 100 person-${unit} still at risk`,
-          fromZero: true,
-          tick: (value) => String(Number(value.toPrecision(3))),
-        }}
+        {...shared}
+        title={cause === 'outcome' ? 'Hazard' : 'Hazard of death'}
+        series={hazards}
+        y={hazardAxis(curve)}
       />
     </div>
   )
 }
 
-export function PatientCurves(props: Props): ReactElement {
-  const { patient, evaluation, showsDeath } = props
-  const end = patient.curve.at(-1)!
-  const shown = showsDeath ? 4 : 3
+export function PatientCurves({
+  run,
+  patient,
+  deaths,
+}: {
+  run: string
+  patient: PatientView
+  deaths: Deaths
+}): ReactElement {
+  const shown = deaths.isShown ? 4 : 3
+  const head = ['By day', 'Hazard in the interval', 'Risk', 'Risk of dying first'].slice(0, shown)
+  const numbers = patient.curve.map(({ day, hazard, risk, deathRisk }) =>
+    [day, hazard, risk, deathRisk].slice(0, shown),
+  )
   return (
     <>
-      <Card
-        title={patient.id}
-        note={`${whoIs(patient)} on the index day, ${isoDate(patient.indexDay)}. ${SPLIT_NOTES[patient.split]}`}
-      >
-        <Figures
-          figures={{
-            [`Risk within ${span(end.day)}`]: percent(end.risk),
-            ...(showsDeath && { 'Risk of dying first': percent(end.deathRisk) }),
-            'Whole cohort': percent(evaluation.observed.outcome.estimate.at(-1)!),
-            'What happened': whatHappened(patient, end.day),
-          }}
-        />
-        <Charts {...props} />
+      <Card title="The outcome">
+        <CauseCharts patient={patient} cause="outcome" />
         <details>
           <summary>The numbers</summary>
-          <Table
-            head={['By day', 'Hazard in the interval', 'Risk', 'Risk of dying first'].slice(0, shown)}
-            rows={patient.curve.map(({ day, hazard, risk, deathRisk }) => ({
-              key: String(day),
-              cells: [grouped(day), percent(hazard), percent(risk), percent(deathRisk)].slice(0, shown),
-            }))}
+          <ExportableTable
+            title="The prediction by interval"
+            head={head}
+            cells={numbers.map(([day, ...shares]) => [grouped(day), ...shares.map(percent)])}
+            rows={() => [head, ...numbers]}
           />
         </details>
       </Card>
+      {(deaths.isShown || deaths.note) && (
+        <Card title="Death before the outcome" note={deaths.note}>
+          {deaths.isShown && <CauseCharts patient={patient} cause="death" />}
+        </Card>
+      )}
+      <SeedSpread run={run} patient={patient} />
       <Card title="What the prediction rests on" note="Age, sex, and the history up to the index day.">
         {patient.visits ? (
           <VisitList visits={patient.visits} />

@@ -1,7 +1,8 @@
 import './patients.css'
 import { type ReactElement, useState } from 'react'
 import type { Overview } from '../../shared/calls.ts'
-import type { Evaluation, Run } from '../../shared/run.ts'
+import type { ExtractSummary } from '../../shared/extract.ts'
+import { type Evaluation, type Run, SPLIT_TITLES } from '../../shared/run.ts'
 import { counted, span } from '../../shared/words.ts'
 import { useAction, useCall, useSettled } from '../api.ts'
 import { ErrorNotice, Notice, Warnings } from '../components/Notice.tsx'
@@ -10,17 +11,38 @@ import { Page, SyntheticBadge } from '../components/layout.tsx'
 import { Answer, Empty } from '../components/states.tsx'
 import { GoButton } from '../shell/NeedsStudy.tsx'
 import type { Navigation } from '../shell/steps.ts'
-import { SPLIT_TITLES } from '../train/StartCard.tsx'
-import { PatientCurves } from './PatientCurves.tsx'
+import type { Deaths } from './PatientCurves.tsx'
 import { type Filter, PatientList, pageHolding } from './PatientList.tsx'
+import { PatientPanel, type View } from './PatientPanel.tsx'
 
-const ORDERS = { highest: 'Highest risk', lowest: 'Lowest risk', id: 'Id' }
+const ORDERS: Record<Filter['order'], string> = {
+  highest: 'Highest risk',
+  lowest: 'Lowest risk',
+  outcome: 'Soonest outcome',
+  oldest: 'Oldest',
+  youngest: 'Youngest',
+  earliest: 'Earliest index day',
+  latest: 'Latest index day',
+  id: 'Id',
+}
 
-function Patients({ run, evaluation }: { run: Run; evaluation: Evaluation }): ReactElement {
+function deathsIn({ study, plan }: Run, extract?: ExtractSummary): Deaths {
+  if (study.cohort!.outcome === 'death') return { isShown: false }
+  if (extract?.deathsCaptured === 'none')
+    return { isShown: false, note: 'This extract records no deaths, so the risk of death is unknown, not zero.' }
+  if (plan.cohort!.deaths === 0)
+    return { isShown: false, note: 'No death was seen during follow-up, so the model could learn nothing about it.' }
+  const partial = 'Only deaths in hospital are captured, so this understates the risk of death.'
+  return { isShown: true, note: extract?.deathsCaptured === 'inHospital' ? partial : undefined }
+}
+
+function Patients({ run, evaluation, deaths }: { run: Run; evaluation: Evaluation; deaths: Deaths }): ReactElement {
   const [typed, setTyped] = useState('')
   const [split, setSplit] = useState<Filter['split']>('test')
   const [order, setOrder] = useState<Filter['order']>('highest')
   const [picked, pick] = useState<string>()
+  const [view, setView] = useState<View>('curves')
+  const [compared, setCompared] = useState<string[]>([])
   const search = useSettled(typed.trim())
   // Whoever types an id wants that patient, whichever group they fell in.
   const filter = { run: run.id, search, split: search ? 'all' : split, order }
@@ -72,8 +94,13 @@ function Patients({ run, evaluation }: { run: Run; evaluation: Evaluation }): Re
           </Empty>
         ) : (
           <Answer query={patient} waiting="Drawing the curves…">
-            {(view) => (
-              <PatientCurves patient={view} evaluation={evaluation} showsDeath={run.plan.cohort!.deaths > 0} />
+            {(found) => (
+              <PatientPanel
+                {...{ run, deaths, view, compared }}
+                patient={found}
+                onView={setView}
+                onCompare={setCompared}
+              />
             )}
           </Answer>
         )}
@@ -92,7 +119,7 @@ export function PatientsStep({ overview, studyId, runId, chooseRun, goTo }: Prop
   })
   const save = useAction('predictions.export')
   const evaluation = run?.result?.evaluation
-  const isSynthetic = overview.extracts.find(({ id }) => id === listing?.extractId)?.summary.synthetic
+  const extract = overview.extracts.find(({ id }) => id === listing?.extractId)?.summary
 
   const runTitles = Object.fromEntries(done.toReversed().map(({ id, name }) => [id, `${id}: ${name}`]))
   const actions = done.length > 0 && (
@@ -109,7 +136,8 @@ export function PatientsStep({ overview, studyId, runId, chooseRun, goTo }: Prop
     </>
   )
   const content = (): ReactElement => {
-    if (run && evaluation) return <Patients key={run.id} run={run} evaluation={evaluation} />
+    if (run && evaluation)
+      return <Patients key={run.id} run={run} evaluation={evaluation} deaths={deathsIn(run, extract)} />
     if (listing && !run?.result) return <output className="loading">Opening the run…</output>
     return (
       <Empty title="There are no curves yet" action={<GoButton to="Train" goTo={goTo} />}>
@@ -122,7 +150,7 @@ export function PatientsStep({ overview, studyId, runId, chooseRun, goTo }: Prop
   return (
     <Page
       title="Patients"
-      lead={<>Predictions as of each index day. {isSynthetic && <SyntheticBadge />}</>}
+      lead={<>Predictions as of each index day. {extract?.synthetic && <SyntheticBadge />}</>}
       actions={actions}
     >
       <ErrorNotice error={error ?? save.error} />

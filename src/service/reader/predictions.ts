@@ -1,10 +1,13 @@
-// Answers from a finished run.
-import { flatten } from '../../core/sequence/flatten.ts'
-import { curveFromRates } from '../../core/survival/intervals.ts'
-import type { PatientQuery } from '../../shared/calls.ts'
+// Answers from a finished run's stored predictions.
+import { type Cause, type Observed, observe, similarTo } from '../../core/peers.ts'
+import { isInShare } from '../../core/split.ts'
+import type { FollowUp } from '../../core/survival/follow-up.ts'
+import { type CurvePoint, curveFromRates } from '../../core/survival/intervals.ts'
+import type { CallResult, PatientQuery } from '../../shared/calls.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { PatientView } from '../../shared/patient-view.ts'
-import { PredictionFile } from '../../store/prediction-file.ts'
+import { PredictionFile, type StoredPrediction } from '../../store/prediction-file.ts'
+import { flattenerFor } from './flattener.ts'
 import { openExtract } from './open-extract.ts'
 import type { StudyOnExtract } from './population.ts'
 import { visitViews } from './sequences.ts'
@@ -12,30 +15,65 @@ import { visitViews } from './sequences.ts'
 export const NOT_A_MEMBER =
   "No member of this run's cohort has that id. Ids are matched exactly; `cohort --members` lists them."
 
-export function patientPage({
-  path,
-  query,
-}: {
-  path: string
-  query: PatientQuery
-}): ReturnType<PredictionFile['page']> {
+/** Sorting a large cohort takes a moment, so it is done once for all the pages that scrolling asks for. */
+let listed: { key: string; rows: number[] } | undefined
+
+export function patientPage({ path, query }: { path: string; query: PatientQuery }): CallResult<'patients.page'> {
   using file = new PredictionFile(path)
-  return file.page(query)
+  const { offset, limit, ...listing } = query
+  const key = JSON.stringify([path, listing])
+  if (listed?.key !== key) listed = { key, rows: file.matchingRows(listing) }
+  return { total: listed.rows.length, patients: file.patientsIn(listed.rows.slice(offset, offset + limit)) }
 }
 
-export function patientView({
-  path,
-  patient,
-  intervals,
-  study,
-  extract,
-}: StudyOnExtract & { path: string; patient: string; intervals: number[] }): PatientView {
-  using file = new PredictionFile(path)
+function risksOf(curve: CurvePoint[]): Record<Cause, number> {
+  return { outcome: curve.at(-1)!.risk, death: curve.at(-1)!.deathRisk }
+}
+
+type Peers = { cohort: Record<Cause, Observed>; tested: (FollowUp & Record<Cause, number> & { id: string })[] }
+
+let latest: (Peers & { path: string }) | undefined
+
+function peersIn(file: PredictionFile, intervals: number[]): Peers {
+  const everyone = file.followUps()
+  return {
+    cohort: { outcome: observe(everyone, 'outcome', intervals), death: observe(everyone, 'death', intervals) },
+    tested: file
+      .tested()
+      .map(({ id, time, status, rates }) => ({ id, time, status, ...risksOf(curveFromRates(rates, intervals)) })),
+  }
+}
+
+type OnePrediction = { path: string; patient: string; intervals: number[] }
+
+function storedFor(file: PredictionFile, patient: string): StoredPrediction {
   const stored = file.get(patient)
   if (!stored) throw new Refusal(NOT_A_MEMBER)
-  const { rates, ...risk } = stored
-  const view = { ...risk, curve: curveFromRates(rates, intervals) }
+  return stored
+}
+
+export function storedCurve({ path, patient, intervals }: OnePrediction): CurvePoint[] {
+  using file = new PredictionFile(path)
+  return curveFromRates(storedFor(file, patient).rates, intervals)
+}
+
+export function patientView({ path, patient, intervals, study, extract }: StudyOnExtract & OnePrediction): PatientView {
+  using file = new PredictionFile(path)
+  const { rates, ...risk } = storedFor(file, patient)
+  const curve = curveFromRates(rates, intervals)
+  if (latest?.path !== path) latest = { path, ...peersIn(file, intervals) }
+  const [{ cohort }, others] = [latest, latest.tested.filter(({ id }) => id !== patient)]
+  const beside = (cause: Cause): PatientView['observed'][Cause] => ({
+    cohort: cohort[cause],
+    similar: similarTo(risksOf(curve)[cause], others, cause, intervals),
+  })
+  const view = {
+    ...risk,
+    curve,
+    wasTrainedOn: risk.split === 'train' && isInShare(study.splitSeed, patient, study.training.share),
+    observed: { outcome: beside('outcome'), death: beside('death') },
+  }
   if (extract.state === 'deleted') return { ...view, visits: null }
   const { codes, record } = openExtract(extract)
-  return { ...view, visits: visitViews(flatten(record(patient)!, risk.indexDay, codes, study), codes) }
+  return { ...view, visits: visitViews(flattenerFor({ study, extract })(record(patient)!, risk.indexDay), codes) }
 }

@@ -1,3 +1,4 @@
-import { patientPage, patientView } from '../predictions.ts'
+import { removalInputs, trajectoryInputs } from '../patient-inputs.ts'
+import { patientPage, patientView, storedCurve } from '../predictions.ts'
 
-export const patientsReads = { patientPage, patientView }
+export const patientsReads = { patientPage, patientView, storedCurve, trajectoryInputs, removalInputs }

@@ -1,0 +1,44 @@
+// What really happened to a group of patients, to set beside one patient's prediction.
+import { sum } from './arrays.ts'
+import { type Estimate, cohortCurves } from './cohort/curves.ts'
+import { type FollowUp, countStatus } from './survival/follow-up.ts'
+import { CAUSES, tallyIntervals } from './survival/intervals.ts'
+
+export type Cause = 'outcome' | 'death'
+
+/** `rates` are events per day at risk in each interval, for as long as anyone is followed. */
+export type Observed = { patients: number; events: number; risk: (Estimate & { x: number })[]; rates: number[] }
+
+/** `predicted` describes the group's own predicted risks. */
+export type Similar = Observed & { predicted: { low: number; mean: number; high: number } }
+
+export function observe(rows: readonly FollowUp[], cause: Cause, intervals: number[]): Observed {
+  const status = cause === 'outcome' ? 1 : 2
+  const { days, events } = tallyIntervals(rows, intervals)
+  return {
+    patients: rows.length,
+    events: countStatus(rows, status),
+    risk: cohortCurves(rows, intervals.at(-1)!)[cause === 'outcome' ? 'outcome' : 'competing'],
+    rates: days.flatMap((atRisk, place) => (atRisk > 0 ? [events[CAUSES * place + status - 1] / atRisk] : [])),
+  }
+}
+
+const SIMILAR_SHARE = 0.1
+const [FEWEST_SIMILAR, MOST_SIMILAR] = [50, 1000]
+
+/** The tenth of `others` whose predicted risk is nearest. Null where even the smallest group would be most of them. */
+export function similarTo(
+  risk: number,
+  others: (FollowUp & Record<Cause, number>)[],
+  cause: Cause,
+  intervals: number[],
+): Similar | null {
+  if (others.length < 2 * FEWEST_SIMILAR) return null
+  const size = Math.min(MOST_SIMILAR, Math.max(FEWEST_SIMILAR, Math.round(SIMILAR_SHARE * others.length)))
+  const gaps = Float64Array.from(others, (other) => Math.abs(other[cause] - risk))
+  const widest = gaps.toSorted()[size - 1]
+  const group = others.filter((_, at) => gaps[at] <= widest)
+  const risks = Float64Array.from(group, (other) => other[cause]).toSorted()
+  const predicted = { low: risks[0], mean: sum(risks) / risks.length, high: risks.at(-1)! }
+  return { ...observe(group, cause, intervals), predicted }
+}

@@ -1,0 +1,16 @@
+// The days as of which a cohort member's risk is given.
+import type { Day } from '../shared/days.ts'
+import { indices } from './arrays.ts'
+import type { Events } from './record.ts'
+import type { FollowUp } from './survival/follow-up.ts'
+
+/**
+ * The index day, then each later day with an event while the patient is at risk: before any outcome or death, and up to
+ * the last day observed. `followUp` runs on past the horizon. A stay counts on each of its days with an event, since
+ * which of them is its last depends on the future.
+ */
+export function startingDays(events: Events, indexDay: Day, { time, status }: FollowUp): Day[] {
+  const lastAtRisk = indexDay + time - (status === 0 ? 0 : 1)
+  const days = indices(events.length).map((event) => events.day(event))
+  return [...new Set([indexDay, ...days.filter((day) => day > indexDay && day <= lastAtRisk)])]
+}

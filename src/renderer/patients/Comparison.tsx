@@ -1,0 +1,100 @@
+// Several patients' predictions on the same axes.
+import { useQueries } from '@tanstack/react-query'
+import { type ReactElement, useState } from 'react'
+import type { Cause } from '../../core/peers.ts'
+import { SPLIT_TITLES } from '../../shared/run.ts'
+import { percent } from '../../shared/words.ts'
+import { call } from '../api.ts'
+import { Lines, type Series } from '../charts/Lines.tsx'
+import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
+import { TONES } from '../charts/series.ts'
+import { ErrorNotice } from '../components/Notice.tsx'
+import { Choice } from '../components/fields.tsx'
+import { Card, Table } from '../components/layout.tsx'
+import { Empty } from '../components/states.tsx'
+import type { Deaths } from './PatientCurves.tsx'
+import { whoIs } from './PatientList.tsx'
+import { hazardAxis, hazardPoints, riskPoints, whatHappened } from './curves.ts'
+
+export const MOST_COMPARED = TONES.length
+
+type Props = { run: string; ids: string[]; deaths: Deaths; onRemove: (id: string) => void }
+
+export function Comparison({ run, ids, deaths, onRemove }: Props): ReactElement {
+  const [cause, setCause] = useState<Cause>('outcome')
+  const answers = useQueries({
+    queries: ids.map((patient) => ({
+      queryKey: ['patients.get', { run, patient }],
+      queryFn: () => call('patients.get', { run, patient }),
+    })),
+  })
+  const patients = answers.flatMap(({ data }) => data ?? [])
+  const error = answers.find((answer) => answer.error)?.error
+  if (error) return <ErrorNotice error={error} />
+  if (ids.length === 0) {
+    return (
+      <Empty title="Nobody is in the comparison yet">
+        Choose a patient in the list, then "Add to comparison". Up to {MOST_COMPARED} can be compared.
+      </Empty>
+    )
+  }
+  if (patients.length === 0) return <output className="loading">Drawing the curves…</output>
+
+  const horizon = patients[0].curve.at(-1)!.day
+  const series = (pointsOf: typeof riskPoints, steps: boolean): Series[] =>
+    patients.map(({ id, curve }, place) => ({ name: id, tone: TONES[place], points: pointsOf(curve, cause), steps }))
+  const what = cause === 'outcome' ? 'the outcome' : 'death'
+  return (
+    <Card
+      title="Patients compared"
+      note="Each as of their own index day. An export holds their ids."
+      actions={
+        deaths.isShown && (
+          <Choice
+            label="Curves of"
+            value={cause}
+            options={{ outcome: 'Outcome', death: 'Death' }}
+            onChange={setCause}
+          />
+        )
+      }
+    >
+      <div className="pair">
+        <Lines
+          title={`Risk of ${what}`}
+          series={series(riskPoints, false)}
+          x={followUpAxis(horizon)}
+          y={{ ...RISK_AXIS, title: 'The chance that it has happened by then' }}
+        />
+        <Lines
+          title={`Hazard of ${what}`}
+          series={series(hazardPoints, true)}
+          x={followUpAxis(horizon)}
+          y={hazardAxis(patients[0].curve)}
+        />
+      </div>
+      <Table
+        head={['Patient', 'Who', 'Group', 'Risk', 'What happened', 'In the comparison']}
+        rows={patients.map((patient) => ({
+          key: patient.id,
+          cells: [
+            patient.id,
+            whoIs(patient),
+            SPLIT_TITLES[patient.split],
+            percent(patient.curve.at(-1)![cause === 'outcome' ? 'risk' : 'deathRisk']),
+            whatHappened(patient, horizon),
+            <button
+              key="remove"
+              type="button"
+              className="quiet"
+              aria-label={`Remove ${patient.id}`}
+              onClick={() => onRemove(patient.id)}
+            >
+              Remove
+            </button>,
+          ],
+        }))}
+      />
+    </Card>
+  )
+}

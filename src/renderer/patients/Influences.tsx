@@ -1,0 +1,111 @@
+// Which visits and codes moved the risk: each is removed in turn, and the model asked again.
+import { type ReactElement, type ReactNode, useState } from 'react'
+import { signed } from '../../shared/audit.ts'
+import { displayCode } from '../../shared/codes.ts'
+import { type Day, isoDate } from '../../shared/days.ts'
+import type { Influences as Found } from '../../shared/patient-view.ts'
+import { counted, percent } from '../../shared/words.ts'
+import { useCall } from '../api.ts'
+import { Drawing } from '../charts/Drawing.tsx'
+import { Card, Table } from '../components/layout.tsx'
+import { Answer } from '../components/states.tsx'
+
+const FIRST_SHOWN = 8
+const CODES_NAMED = 3
+const BAR_WIDTH = 120
+const NOT_CAUSE = 'Association in the model, not cause: preventing or treating any of these need not change the risk.'
+
+type Part = { name: string; detail: string; riskWithout: number }
+
+function Bar({ share }: { share: number }): ReactElement {
+  const [middle, length] = [BAR_WIDTH / 2, (Math.abs(share) * BAR_WIDTH) / 2]
+  return (
+    <svg width={BAR_WIDTH} height="12" aria-hidden="true">
+      <rect
+        x={share < 0 ? middle - length : middle}
+        width={length}
+        height="12"
+        fill={`var(--series-${share < 0 ? 'blue' : 'second'})`}
+      />
+      <path d={`M${middle} 0v12`} stroke="var(--outline)" />
+    </svg>
+  )
+}
+
+function Ranking({ what, parts, risk }: { what: 'Visit' | 'Code'; parts: Part[]; risk: number }): ReactNode {
+  const [showsAll, setShowsAll] = useState(false)
+  const effectOf = ({ riskWithout }: Part): number => risk - riskWithout
+  const ranked = parts.toSorted((a, b) => Math.abs(effectOf(b)) - Math.abs(effectOf(a)))
+  if (ranked.length === 0) return null
+  const largest = Math.abs(effectOf(ranked[0])) || 1
+  const rows = (showsAll ? ranked : ranked.slice(0, FIRST_SHOWN)).map((part, place) => ({
+    key: String(place),
+    cells: [
+      <span key="name">
+        <code>{part.name}</code> {part.detail}
+      </span>,
+      percent(part.riskWithout),
+      <span key="effect" className="effect">
+        {signed(100 * effectOf(part), 1).replace(/^(?=\d)(?!0\.0$)/, '+')} <Bar share={effectOf(part) / largest} />
+      </span>,
+    ],
+  }))
+  return (
+    <div className="ranking">
+      <Drawing
+        title={`${what}s that moved the risk`}
+        note={NOT_CAUSE}
+        rows={() => [
+          [what.toLowerCase(), 'detail', 'risk', 'risk_without', 'difference (association, not cause)'],
+          ...ranked.map((part) => [part.name, part.detail, risk, part.riskWithout, effectOf(part)]),
+        ]}
+      >
+        <Table head={[what, 'Risk without it', 'Percentage points added']} rows={rows} />
+      </Drawing>
+      {ranked.length > FIRST_SHOWN && (
+        <button type="button" className="quiet" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : `Show all ${counted(ranked.length, what.toLowerCase())}`}
+        </button>
+      )}
+    </div>
+  )
+}
+
+function visitPart({ first, last, codes, riskWithout }: Found['visits'][number]): Part {
+  const named = codes.slice(0, CODES_NAMED).map(({ code, title }) => title || displayCode(code))
+  const more = codes.length > CODES_NAMED ? `; and ${codes.length - CODES_NAMED} more` : ''
+  return { name: first === last ? last : `${first} to ${last}`, detail: named.join('; ') + more, riskWithout }
+}
+
+export function Influences({ run, patient, day }: { run: string; patient: string; day: Day }): ReactElement {
+  const query = useCall('patients.influences', { run, patient, day }, { keepLast: true })
+  return (
+    <Card
+      title={`What moved the risk as of ${isoDate(day)}`}
+      note="Each visit, and each code wherever it occurs, is removed in turn and the risk predicted again. The differences do not add up to the risk."
+    >
+      <Answer query={query} waiting="Predicting without each visit and code…">
+        {({ risk, visits, codes, unread, isPartial }) => (
+          <>
+            <p>
+              With everything, the risk is <strong>{percent(risk)}</strong>.
+              {visits.length === 0 && ' Nothing is recorded by this day, so it rests on age and sex alone.'}
+              {unread > 0 && ` The token limit leaves out ${counted(unread, 'visit')}, which cannot move it.`}
+              {isPartial && ' The history is long, so only its latest visits and codes were tried.'}
+            </p>
+            <Ranking
+              what="Code"
+              risk={risk}
+              parts={codes.map(({ code, title, riskWithout }) => ({
+                name: displayCode(code),
+                detail: title,
+                riskWithout,
+              }))}
+            />
+            <Ranking what="Visit" risk={risk} parts={visits.map(visitPart)} />
+          </>
+        )}
+      </Answer>
+    </Card>
+  )
+}

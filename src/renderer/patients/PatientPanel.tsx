@@ -1,0 +1,90 @@
+// One patient's headline figures, and whichever view of them is chosen.
+import { type ReactElement, useState } from 'react'
+import { type Day, isoDate } from '../../shared/days.ts'
+import type { PatientView } from '../../shared/patient-view.ts'
+import type { Run } from '../../shared/run.ts'
+import { percent, span } from '../../shared/words.ts'
+import { Choice } from '../components/fields.tsx'
+import { Card, Figures } from '../components/layout.tsx'
+import { Comparison, MOST_COMPARED } from './Comparison.tsx'
+import { Influences } from './Influences.tsx'
+import { type Deaths, PatientCurves } from './PatientCurves.tsx'
+import { whoIs } from './PatientList.tsx'
+import { Trajectory } from './Trajectory.tsx'
+import { whatHappened } from './curves.ts'
+
+export type View = 'curves' | 'trajectory' | 'influences' | 'comparison'
+
+type Props = {
+  run: Run
+  patient: PatientView
+  deaths: Deaths
+  view: View
+  onView: (view: View) => void
+  compared: string[]
+  onCompare: (ids: string[]) => void
+}
+
+function trainingNote({ split, wasTrainedOn }: PatientView, { study }: Run): string {
+  if (wasTrainedOn) return 'The model trained on this patient, so it may flatter itself here.'
+  if (split === 'validation') return 'A validation patient, who helped to choose when training stopped.'
+  const who = split === 'test' ? 'A test patient' : "A training patient outside this run's share"
+  return `${who}, whom ${study.model.pretrained ? 'this run never trained on' : 'the model never saw'}.`
+}
+
+export function PatientPanel({ run, patient, deaths, view, onView, compared, onCompare }: Props): ReactElement {
+  const [chosen, choose] = useState<{ id: string; day: Day }>()
+  const { id, indexDay, curve } = patient
+  const end = curve.at(-1)!
+  const isCompared = compared.includes(id)
+  const remove = (removed: string): void => onCompare(compared.filter((each) => each !== removed))
+  const cohort = patient.observed.outcome.cohort.risk.at(-1)!
+  const views = {
+    curves: 'Curves',
+    trajectory: 'Trajectory',
+    influences: 'What moved it',
+    comparison: compared.length > 0 ? `Compare (${compared.length})` : 'Compare',
+  }
+  return (
+    <>
+      <Card
+        title={id}
+        note={`${whoIs(patient)} on the index day, ${isoDate(indexDay)}. ${trainingNote(patient, run)}`}
+        actions={
+          <button
+            type="button"
+            disabled={!isCompared && compared.length >= MOST_COMPARED}
+            onClick={() => (isCompared ? remove(id) : onCompare([...compared, id]))}
+          >
+            {isCompared ? 'Remove from comparison' : 'Add to comparison'}
+          </button>
+        }
+      >
+        <Figures
+          figures={{
+            [`Risk within ${span(end.day)}`]: percent(end.risk),
+            ...(deaths.isShown && { 'Risk of dying first': percent(end.deathRisk) }),
+            [cohort.x === end.day ? 'Whole cohort' : `Whole cohort, by day ${cohort.x}`]: percent(cohort.y),
+            'What happened': whatHappened(patient, end.day),
+          }}
+        />
+      </Card>
+      <div className="patient-views">
+        <Choice label="View" value={view} options={views} onChange={onView} />
+      </div>
+      {view === 'curves' && <PatientCurves run={run.id} patient={patient} deaths={deaths} />}
+      {view === 'trajectory' && (
+        <Trajectory
+          key={id}
+          run={run.id}
+          patient={id}
+          deaths={deaths}
+          day={chosen?.id === id ? chosen.day : indexDay}
+          onDay={(day) => choose({ id, day })}
+        />
+      )}
+      {view === 'influences' && <Influences key={id} run={run.id} patient={id} day={indexDay} />}
+      {view === 'comparison' && <Comparison run={run.id} ids={compared} deaths={deaths} onRemove={remove} />}
+    </>
+  )
+}

@@ -1,0 +1,120 @@
+// Risk as of each visit, above the timeline of visits, and the curves as of the one that is chosen.
+import type { ReactElement } from 'react'
+import type { Cause } from '../../core/peers.ts'
+import { displayCode } from '../../shared/codes.ts'
+import { type Day, isoDate } from '../../shared/days.ts'
+import type { Trajectory as Points, TrajectoryPoint } from '../../shared/patient-view.ts'
+import { counted, grouped, percent, span } from '../../shared/words.ts'
+import { useCall } from '../api.ts'
+import { Lines, type Series } from '../charts/Lines.tsx'
+import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
+import { Warnings } from '../components/Notice.tsx'
+import { Card } from '../components/layout.tsx'
+import { Answer } from '../components/states.tsx'
+import { Influences } from './Influences.tsx'
+import type { Deaths } from './PatientCurves.tsx'
+import { Timeline } from './Timeline.tsx'
+import { ENDINGS, endMarkers, hazardAxis, hazardPoints, riskPoints } from './curves.ts'
+
+type Props = { run: string; patient: string; deaths: Deaths; day: Day; onDay: (day: Day) => void }
+
+function AsOf({
+  point,
+  trajectory,
+  deaths,
+}: {
+  point: TrajectoryPoint
+  trajectory: Points
+  deaths: Deaths
+}): ReactElement {
+  const { day, curve, codes } = point
+  const [{ risk, day: horizon }, elapsed] = [curve.at(-1)!, day - trajectory.points[0].day]
+  const axis = followUpAxis(horizon)
+  const later = (title: string): string => title.replace('the index day', isoDate(day))
+  const shared = {
+    x: { ...axis, title: later(axis.title), column: axis.column && later(axis.column) },
+    markers: endMarkers({ ...trajectory.end, time: trajectory.end.time - elapsed }, horizon),
+    height: 190,
+  }
+  const series = (pointsOf: typeof riskPoints, steps: boolean): Series[] =>
+    (deaths.isShown ? (['outcome', 'death'] as Cause[]) : (['outcome'] as Cause[])).map((cause) => ({
+      ...(cause === 'outcome' ? { name: 'Outcome', tone: 'main' } : { name: 'Death first', tone: 'second' }),
+      points: pointsOf(curve, cause),
+      steps,
+    }))
+  return (
+    <Card
+      title={`As of ${isoDate(day)}: ${percent(risk)} within ${span(horizon)}`}
+      note={`${elapsed === 0 ? 'The index day' : `${counted(elapsed, 'day')} after the index day`}. Nothing recorded later is used.`}
+    >
+      <div className="pair">
+        <Lines
+          {...shared}
+          title="Risk from that day"
+          series={series(riskPoints, false)}
+          y={{ ...RISK_AXIS, title: 'The chance that it has happened by then' }}
+        />
+        <Lines {...shared} title="Hazard from that day" series={series(hazardPoints, true)} y={hazardAxis(curve)} />
+      </div>
+      <ul className="day-codes" aria-label="Recorded on that day">
+        {codes.map(({ code, title }) => (
+          <li key={code}>
+            <code title={code}>{displayCode(code)}</code> {title}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  )
+}
+
+function OverTime({ trajectory, day, onDay }: { trajectory: Points } & Pick<Props, 'day' | 'onDay'>): ReactElement {
+  const { points, end } = trajectory
+  const [indexDay, horizon] = [points[0].day, points[0].curve.at(-1)!.day]
+  const x = {
+    ...followUpAxis(end.time),
+    exact: (days: number): string => `${isoDate(indexDay + days)}, day ${grouped(days)}`,
+  }
+  const risks = points.map((point) => ({ x: point.day - indexDay, y: point.curve.at(-1)!.risk }))
+  return (
+    <Card
+      title="Trajectory"
+      note={
+        points.length > 1
+          ? 'Click a visit to see the curve as of that day.'
+          : 'Nothing more was recorded while this patient was at risk, so there is only the index day.'
+      }
+    >
+      <Lines
+        title="Risk as of each visit"
+        series={[
+          { name: 'Predicted from the record up to that day', tone: 'main', points: risks, steps: true, dots: true },
+        ]}
+        x={x}
+        y={{ ...RISK_AXIS, title: `The chance of the outcome within the next ${span(horizon)}` }}
+        height={190}
+        markers={[
+          { x: day - indexDay, label: isoDate(day), tone: 'main' },
+          { x: end.time, label: ENDINGS[end.status], tone: end.status === 0 ? 'reference' : 'rose' },
+        ]}
+        onPick={(days) => onDay(indexDay + days)}
+      />
+      <Timeline points={points} length={end.time} day={day} onDay={onDay} />
+    </Card>
+  )
+}
+
+export function Trajectory({ run, patient, deaths, day, onDay }: Props): ReactElement {
+  const query = useCall('patients.trajectory', { run, patient })
+  return (
+    <Answer query={query} waiting="Predicting as of each visit…">
+      {(trajectory) => (
+        <>
+          <Warnings warnings={trajectory.warnings} />
+          <OverTime trajectory={trajectory} day={day} onDay={onDay} />
+          <AsOf point={trajectory.points.find((point) => point.day === day)!} trajectory={trajectory} deaths={deaths} />
+          <Influences run={run} patient={patient} day={day} />
+        </>
+      )}
+    </Answer>
+  )
+}
