@@ -7,6 +7,7 @@ import type { VectorChoice } from '../shared/calls/audit.ts'
 import { Refusal } from '../shared/errors.ts'
 import type { PresetName } from '../shared/presets.ts'
 import type { Run, RunState } from '../shared/run.ts'
+import { CodeLists } from '../store/code-lists.ts'
 import { paperPlaces, startPaperRuns } from './paper-runs.ts'
 import type { Parts } from './parts.ts'
 import type { SpaceSource } from './reader/code-space.ts'
@@ -14,7 +15,7 @@ import type { ReaderCalls } from './reader/index.ts'
 import { startWorker } from './remote.ts'
 import type { Table } from './tables.ts'
 import { Training } from './training.ts'
-import { isRemedied, twinOf, withRemedy } from './twins.ts'
+import { twinOf, withRemedy } from './twins.ts'
 import { VectorMaps } from './vector-maps.ts'
 
 /** Enough to give back every float32 exactly. */
@@ -30,6 +31,7 @@ function* vectorTable({ codes, patients, vectors }: Embeddings, detrended: boole
 export class Audits {
   private readonly parts: Parts
   private readonly maps: VectorMaps
+  private readonly known = new Map<string, Audit>()
 
   constructor(parts: Parts) {
     this.parts = parts
@@ -40,17 +42,26 @@ export class Audits {
   async audit(id: string, seed?: number): Promise<Audit> {
     const { workspace, programs, signal } = this.parts
     const { run, model, vectors } = this.trained(id)
-    await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-    const findings = await reader.call('auditRun', {
+    const job = {
       model,
       detrended: false,
       guesses: workspace.runFiles(run.id).guesses,
+      study: run.study,
       extract: workspace.extractWithId(run.extractId),
+      // A map from one version of ICD to another translates codes, and groups none.
+      groupings: new CodeLists(workspace.catalogue)
+        .maps()
+        .filter(({ summary }) => !summary.to.every((to) => to.startsWith('ICD'))),
       seed: seed ?? run.study.seed,
       trainingPatients: run.plan.splits.train.patients,
       pretraining: run.result!.pretraining,
-    })
-    return { run: run.id, vectors, ...findings }
+    }
+    const key = JSON.stringify([run.id, job.seed, job.extract.state, job.groupings])
+    if (!this.known.has(key)) {
+      await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
+      this.known.set(key, { run: run.id, vectors, ...(await reader.call('auditRun', job)) })
+    }
+    return this.known.get(key)!
   }
 
   async embeddings(id: string, detrended = false): Promise<Table> {
@@ -66,7 +77,7 @@ export class Audits {
   trainTwin(id: string): Promise<string> {
     const [{ run }, { obstacle }] = [this.trained(id), this.twin(id)]
     if (obstacle) throw new Refusal(obstacle)
-    const debias = !isRemedied(this.parts, run)
+    const debias = !run.study.model.debias
     const name = `${run.study.name.replace(/ \((plain|remedied)\)$/, '')} (${debias ? 'remedied' : 'plain'})`
     const extract = this.parts.workspace.extractWithId(run.extractId).name
     return new Training(this.parts).start({ ...withRemedy(run.study, debias), name, extract }, run.studyId)
@@ -113,7 +124,7 @@ export class Audits {
 
   private space({ run: id, detrended }: VectorChoice): SpaceSource {
     const { run, model } = this.trained(id)
-    return { model, detrended, extract: this.parts.workspace.extractWithId(run.extractId) }
+    return { model, detrended, study: run.study, extract: this.parts.workspace.extractWithId(run.extractId) }
   }
 
   private trained(id: string): { run: Run; model: string; vectors: Audit['vectors'] } {

@@ -1,5 +1,4 @@
 // Runs that differ in one thing only, so that they can be set side by side.
-import { readModelCard } from '../core/model-files.ts'
 import type { Twin } from '../shared/audit.ts'
 import { type Run, isActive } from '../shared/run.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
@@ -21,15 +20,6 @@ export const runsOn = ({ runs }: Parts, extractId: string): Run[] =>
     .map(({ id }) => runs.get(id))
     .toReversed()
 
-/** A finished run's model has the last word: early versions recorded `debias` and did nothing about it. */
-export function isRemedied({ workspace }: Parts, { id, state, study }: Run): boolean {
-  if (state !== 'done') return study.model.debias
-  return (
-    (readModelCard(workspace.runFiles(id)[study.cohort ? 'model' : 'encoder']) as { debiased?: boolean }).debiased ??
-    false
-  )
-}
-
 function obstacleTo({ workspace }: Parts, { study, extractId }: Run): string | null {
   if (study.model.pretrained)
     return 'This run reused an encoder, and the remedy acts in pretraining. Audit the run that made the encoder.'
@@ -39,10 +29,11 @@ function obstacleTo({ workspace }: Parts, { study, extractId }: Run): string | n
 }
 
 export function twinOf(parts: Parts, run: Run): Twin {
-  const [design, remedied] = [designOf(withRemedy(run.study, false)), isRemedied(parts, run)]
-  const twins = runsOn(parts, run.extractId).filter(
-    (other) => designOf(withRemedy(other.study, false)) === design && isRemedied(parts, other) !== remedied,
-  )
+  const design = designOf(withRemedy(run.study, !run.study.model.debias))
+  // A reused encoder is plain or remedied whatever the study says.
+  const twins = run.study.model.pretrained
+    ? []
+    : runsOn(parts, run.extractId).filter(({ study }) => designOf(study) === design)
   const twin = twins.find(({ state }) => state === 'done') ?? twins.find(({ state }) => isActive(state))
   return { twin: twin ? { id: twin.id, state: twin.state } : null, obstacle: obstacleTo(parts, run) }
 }

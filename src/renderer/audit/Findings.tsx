@@ -107,10 +107,10 @@ export function Findings({
   run,
   ...navigation
 }: Navigation & { run: string; chooseRun: (run: string) => void }): ReactElement {
-  const own = useCall('audit.get', { run })
+  const own = useCall('audit.get', { run }, { gcTime: 0 })
   const pairing = useCall('audit.twin', { run }, { refetchInterval: LOOK_AGAIN_MS, gcTime: 0 })
   const twin = pairing.data?.twin
-  const other = useCall('audit.get', twin?.state === 'done' ? { run: twin.id } : undefined)
+  const other = useCall('audit.get', twin?.state === 'done' ? { run: twin.id } : undefined, { gcTime: 0 })
   return (
     <section className="scrolls" aria-label="Findings" tabIndex={0}>
       <Answer query={own} waiting="Auditing the code vectors…">
@@ -120,7 +120,7 @@ export function Findings({
             offer={
               <>
                 <ErrorNotice error={pairing.error ?? other.error} />
-                {other.isFetching && <output className="loading">Auditing its twin, {twin?.id}…</output>}
+                {other.isLoading && <output className="loading">Auditing its twin, {twin?.id}…</output>}
                 {pairing.data && twin?.state !== 'done' && (
                   <TwinOffer audit={audit} {...pairing.data} {...navigation} />
                 )}

@@ -3,7 +3,9 @@ import type { ReactElement } from 'react'
 import { FREE_GRADE_NOTE, lossRows, neighbourRows } from '../../shared/audit-rows.ts'
 import { type Audit, PAIRS, PAPER, pairTitle, signed } from '../../shared/audit.ts'
 import { counted, grouped } from '../../shared/words.ts'
+import { queries, useAction } from '../api.ts'
 import { ExportableTable } from '../charts/Drawing.tsx'
+import { ErrorNotice, Notice } from '../components/Notice.tsx'
 import { Card } from '../components/layout.tsx'
 
 const kindOf = ({ debiased }: Audit): string => (debiased ? 'Remedied' : 'Plain')
@@ -38,12 +40,16 @@ function neighbourNote({ neighbours: { codes, rareCodes, family, groupings } }: 
     family ? FREE_GRADE_NOTE : '',
     groupings.some(({ usedInTraining }) => !usedInTraining)
       ? ''
-      : 'For an independent grade, add a file that groups codes, such as CCS, in the Sequence step.',
+      : 'For an independent grade, add a file that groups codes, such as CCS. Adding it does not train on it.',
   ].join(' ')
 }
 
 export function SideBySide({ audits }: { audits: Audit[] }): ReactElement {
   const kinds = audits.map(kindOf)
+  const add = useAction('maps.add', () =>
+    queries.invalidateQueries({ predicate: ({ queryKey: [name] }) => name === 'audit.get' || name === 'maps.list' }),
+  )
+  const isUnused = add.data && !audits[0].neighbours.groupings.some(({ name }) => name === add.data!.name)
   return (
     <Card
       title="Bias, and what was learned"
@@ -75,6 +81,15 @@ export function SideBySide({ audits }: { audits: Audit[] }): ReactElement {
         cells={merged(audits.map(neighbourRows))}
         note={neighbourNote(audits[0])}
       />
+      <ErrorNotice error={add.error} />
+      {isUnused && (
+        <Notice tone="warning">{add.data!.name} was added, but puts none of this model's rare codes in a group.</Notice>
+      )}
+      <div className="row">
+        <button type="button" disabled={add.isPending} onClick={() => add.mutate(null)}>
+          Add a grouping file…
+        </button>
+      </div>
     </Card>
   )
 }

@@ -4,7 +4,8 @@ import type { FollowUp } from '../../core/survival/follow-up.ts'
 import type { CurvePoint } from '../../core/survival/intervals.ts'
 import { DAYS_PER_YEAR } from '../../shared/days.ts'
 import { grouped } from '../../shared/words.ts'
-import type { Marker, Point, YScale } from '../charts/series.ts'
+import type { Point } from '../charts/Lines.tsx'
+import type { Marker, YScale } from '../charts/series.ts'
 
 const STEPS_PER_INTERVAL = 4
 

@@ -7,10 +7,10 @@ import { occasionally } from '../../core/occasionally.ts'
 import { writeTensorFile } from '../../core/tensor-file.ts'
 import type { CodeComparison, CodeList, Surroundings } from '../../shared/audit.ts'
 import { splitCode } from '../../shared/codes.ts'
-import type { ExtractSource } from '../workspace.ts'
 import { type VectorSource, codeFacts, readEmbeddings } from './embeddings.ts'
+import type { StudyOnExtract } from './population.ts'
 
-export type SpaceSource = VectorSource & { extract: ExtractSource }
+export type SpaceSource = VectorSource & StudyOnExtract
 
 let latest: { key: string; space: CodeSpace } | undefined
 
@@ -19,7 +19,7 @@ function spaceOf(source: SpaceSource): CodeSpace {
   const key = [model, detrended, extract.state, ...extract.dictionaries].join()
   if (latest?.key !== key) {
     const seen = seenInTraining(readEmbeddings(source))
-    latest = { key, space: { embeddings: { ...seen, vectors: unitVectors(seen.vectors) }, ...codeFacts(extract) } }
+    latest = { key, space: { embeddings: { ...seen, vectors: unitVectors(seen.vectors) }, ...codeFacts(source) } }
   }
   return latest.space
 }
