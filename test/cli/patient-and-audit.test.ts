@@ -170,7 +170,7 @@ describe('the audit', () => {
   test('its cosines are those of the exported vectors, and its loss is the one that the run reported', async () => {
     const [audit, rows] = await Promise.all([cli.json('audit', 'run-1'), cli.csv('embeddings', 'run-1')])
     expect(Object.keys(rows[0]).slice(0, 4)).toEqual(['code', 'patients', 'v1', 'v2'])
-    const vectors = new Map(rows.map(({ code, patients: _, ...values }) => [code, Object.values(values).map(Number)]))
+    const vectors = new Map(rows.map((row) => [row.code, Object.values(row).slice(2).map(Number)]))
     const { comm, rare } = audit.groups
     const across = comm.flatMap((a) => rare.map((b) => cosine(vectors.get(a), vectors.get(b))))
     expect(audit.cosine['comm-rare'].mean).toBeCloseTo(mean(across), 6)
