@@ -1,5 +1,5 @@
 // Risk as of each visit, above the timeline of visits, and the curves as of the one that is chosen.
-import type { ReactElement } from 'react'
+import { type ReactElement, useRef } from 'react'
 import type { Cause } from '../../core/peers.ts'
 import { displayCode } from '../../shared/codes.ts'
 import { type Day, isoDate } from '../../shared/days.ts'
@@ -105,12 +105,20 @@ function OverTime({ trajectory, day, onDay }: { trajectory: Points } & Pick<Prop
 
 export function Trajectory({ run, patient, deaths, day, onDay }: Props): ReactElement {
   const query = useCall('patients.trajectory', { run, patient })
+  const top = useRef<HTMLDivElement>(null)
+  const choose = (chosen: Day): void => {
+    onDay(chosen)
+    // Makes room for the curves beneath, which a small window would hide.
+    top.current!.scrollIntoView()
+  }
   return (
     <Answer query={query} waiting="Predicting as of each visit…">
       {(trajectory) => (
         <>
           <Warnings warnings={trajectory.warnings} />
-          <OverTime trajectory={trajectory} day={day} onDay={onDay} />
+          <div ref={top}>
+            <OverTime trajectory={trajectory} day={day} onDay={choose} />
+          </div>
           <AsOf point={trajectory.points.find((point) => point.day === day)!} trajectory={trajectory} deaths={deaths} />
           <Influences run={run} patient={patient} day={day} />
         </>
