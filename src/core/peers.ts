@@ -6,21 +6,21 @@ import { CAUSES, tallyIntervals } from './survival/intervals.ts'
 
 export type Cause = 'outcome' | 'death'
 
-/** `rates` are events per day at risk in each interval, for as long as anyone is followed. */
-export type Observed = { patients: number; events: number; risk: (Estimate & { x: number })[]; rates: number[] }
+/** `risk` is what was observed in the group, and `predicted` what the model gave its members. */
+export type Similar = {
+  patients: number
+  events: number
+  risk: (Estimate & { x: number })[]
+  rates: number[]
+  predicted: { low: number; mean: number; high: number }
+}
 
-/** `predicted` describes the group's own predicted risks. */
-export type Similar = Observed & { predicted: { low: number; mean: number; high: number } }
+const STATUS = { outcome: 1, death: 2 } as const
 
-export function observe(rows: readonly FollowUp[], cause: Cause, intervals: number[]): Observed {
-  const status = cause === 'outcome' ? 1 : 2
+/** Events per day at risk in each interval, for as long as anyone is followed. */
+export function observedRates(rows: readonly FollowUp[], cause: Cause, intervals: number[]): number[] {
   const { days, events } = tallyIntervals(rows, intervals)
-  return {
-    patients: rows.length,
-    events: countStatus(rows, status),
-    risk: cohortCurves(rows, intervals.at(-1)!)[cause === 'outcome' ? 'outcome' : 'competing'],
-    rates: days.flatMap((atRisk, place) => (atRisk > 0 ? [events[CAUSES * place + status - 1] / atRisk] : [])),
-  }
+  return days.flatMap((atRisk, place) => (atRisk > 0 ? [events[CAUSES * place + STATUS[cause] - 1] / atRisk] : []))
 }
 
 const SIMILAR_SHARE = 0.1
@@ -39,6 +39,11 @@ export function similarTo(
   const widest = gaps.toSorted()[size - 1]
   const group = others.filter((_, at) => gaps[at] <= widest)
   const risks = Float64Array.from(group, (other) => other[cause]).toSorted()
-  const predicted = { low: risks[0], mean: sum(risks) / risks.length, high: risks.at(-1)! }
-  return { ...observe(group, cause, intervals), predicted }
+  return {
+    patients: group.length,
+    events: countStatus(group, STATUS[cause]),
+    risk: cohortCurves(group, intervals.at(-1)!)[cause === 'outcome' ? 'outcome' : 'competing'],
+    rates: observedRates(group, cause, intervals),
+    predicted: { low: risks[0], mean: sum(risks) / risks.length, high: risks.at(-1)! },
+  }
 }

@@ -1,5 +1,5 @@
 // What the window shows of one patient's prediction.
-import type { Cause, Observed, Similar } from '../core/peers.ts'
+import type { Cause, Similar } from '../core/peers.ts'
 import type { FollowUp } from '../core/survival/follow-up.ts'
 import type { CurvePoint } from '../core/survival/intervals.ts'
 import type { Day } from './days.ts'
@@ -11,7 +11,7 @@ export type PatientView = PatientRisk & {
   /** False for a training patient whom `training.share` left out, and for all validation and test patients. */
   wasTrainedOn: boolean
   /** `similar` are the other test patients nearest in predicted risk of that cause; null where there are too few. */
-  observed: Record<Cause, { cohort: Observed; similar: Similar | null }>
+  observed: Record<Cause, { cohortRates: number[]; similar: Similar | null }>
   /** Null once the run's extract has been deleted. */
   visits: VisitView[] | null
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import Papa from 'papaparse'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Service } from '../../src/service/service.ts'
+import { designOf } from '../../src/service/twins.ts'
 import { dayFromIso } from '../../src/shared/days.ts'
 import { parseStudy } from '../../src/shared/study.ts'
 import { BUILT, commandLine, studyFile } from '../support/cli.ts'
@@ -13,7 +14,7 @@ import { expectClose } from '../support/numbers.ts'
 import { parseCsv, readCsv, readJson } from '../support/shared.ts'
 import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
 
-const STUDY = { ...SMALL_STUDY, model: { debias: false } }
+const STUDY = { ...SMALL_STUDY, model: { debias: false }, training: { pretrainEpochs: 1, hazardEpochs: 1, share: 0.8 } }
 const cli = commandLine()
 let service, result, members, events, people
 
@@ -144,10 +145,10 @@ describe('a patient', () => {
     }
   })
 
-  test('the spread holds other seeds of the same study, and no other run', async () => {
+  test('the spread holds other seeds, and only the share that was used counts as trained on', async () => {
     const id = members[0].patient_id
-    for (const change of [{ seed: 2 }, { seed: 3, training: { pretrainEpochs: 0, hazardEpochs: 1, share: 0.5 } }])
-      await service.runs.ended(await service.startRun({ version: 1, ...STUDY, ...change }))
+    await service.runs.ended(await service.startRun({ version: 1, ...STUDY, name: 'Again', seed: 2 }))
+    expect(designOf({ version: 1, ...STUDY, splitSeed: 2 })).not.toBe(designOf({ version: 1, ...STUDY }))
     const seeds = await service.patients.seeds('run-1', id)
     expect(seeds.map(({ run, seed }) => [run, seed])).toEqual([
       ['run-1', 1],
@@ -155,8 +156,8 @@ describe('a patient', () => {
     ])
     expect(lastRisk(seeds[1])).toBe((await service.patientView('run-2', id)).risk)
 
-    const views = await Promise.all(members.map((row) => service.patientView('run-3', row.patient_id)))
-    expect(views.filter((view) => view.wasTrainedOn)).toHaveLength(service.runs.get('run-3').plan.splits.train.patients)
+    const views = await Promise.all(members.map((row) => service.patientView('run-2', row.patient_id)))
+    expect(views.filter((view) => view.wasTrainedOn)).toHaveLength(service.runs.get('run-2').plan.splits.train.patients)
   })
 
   test('someone outside the cohort is refused', async () => {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { indices } from '../../src/core/arrays.ts'
-import { observe, similarTo } from '../../src/core/peers.ts'
+import { observedRates, similarTo } from '../../src/core/peers.ts'
 import { remover } from '../../src/core/removal.ts'
 import { flatten } from '../../src/core/sequence/flatten.ts'
 import { curveFromRates } from '../../src/core/survival/intervals.ts'
@@ -67,8 +67,9 @@ test("a group's observed curve and hazard can be checked on paper", () => {
     [10, 0],
   ].map(([time, status]) => ({ time, status }))
   // Days at risk: 1.5 + 2.5 + 4 + 5 + 5 in the first interval, and 2.5 + 5 in the second.
-  const [outcome, death] = [observe(rows, 'outcome', [5, 10]), observe(rows, 'death', [5, 10])]
-  expectClose([...outcome.rates, ...death.rates], [1 / 18, 1 / 7.5, 1 / 18, 0], 1e-12)
+  const many = indices(20).flatMap(() => rows.map((row) => ({ ...row, outcome: 0.5, death: 0.5 })))
+  const [outcome, death] = ['outcome', 'death'].map((cause) => similarTo(0.5, many, cause, [5, 10]))
+  expectClose([...observedRates(rows, 'outcome', [5, 10]), ...death.rates], [1 / 18, 1 / 7.5, 1 / 18, 0], 1e-12)
   expectClose([outcome.risk.at(-1).y, death.risk.at(-1).y], [1 / 5 + 3 / 5 / 2, 1 / 5], 1e-12)
 })
 

@@ -24,7 +24,7 @@ describe.skipIf(windowProblem)('the window', () => {
     )
   })
 
-  test("a patient's curves, trajectory, influences and comparison", async () => {
+  test("shows a patient's curves, trajectory and influences, then audits the run beside a twin", async () => {
     const { page, click, see, check, answerDialogs } = await opened(home)
     await click('Patients')
     await page.getByLabel('Sort by').selectOption('youngest')
@@ -63,10 +63,7 @@ describe.skipIf(windowProblem)('the window', () => {
       .poll(() => page.getByRole('figure', { name: 'Risk of the outcome' }).locator('.legend li').count())
       .toBe(2)
     await check('patient-comparison')
-  })
 
-  test('the audit gives a verdict, trains a twin, and maps the codes', async () => {
-    const { page, click, see, check, answerDialogs } = await opened(home)
     await click('Audit')
     await click('Train the remedied twin')
     await see('Both runs had the same masks', TRAINING_MS)

@@ -1,11 +1,12 @@
 // The prediction as of the index day, against what happened to the cohort and to patients of similar predicted risk.
 import type { ReactElement } from 'react'
 import type { Cause, Similar } from '../../core/peers.ts'
+import type { ObservedCurves } from '../../core/survival/incidence.ts'
 import type { PatientView } from '../../shared/patient-view.ts'
 import { counted, grouped, percent } from '../../shared/words.ts'
 import { ExportableTable } from '../charts/Drawing.tsx'
 import { Lines, type Series } from '../charts/Lines.tsx'
-import { RISK_AXIS, followUpAxis } from '../charts/axes.ts'
+import { RISK_AXIS, followUpAxis, observedPoints } from '../charts/axes.ts'
 import { VisitList } from '../components/VisitList.tsx'
 import { Card } from '../components/layout.tsx'
 import { SeedSpread } from './SeedSpread.tsx'
@@ -29,22 +30,29 @@ function similarNote(similar: Similar | null): string {
   )
 }
 
-function CauseCharts({ patient, cause }: { patient: PatientView; cause: Cause }): ReactElement {
+type Shared = { patient: PatientView; cohort: ObservedCurves }
+
+function CauseCharts({ patient, cohort, cause }: Shared & { cause: Cause }): ReactElement {
   const { curve, observed } = patient
-  const [{ cohort, similar }, horizon] = [observed[cause], curve.at(-1)!.day]
+  const [{ cohortRates, similar }, horizon] = [observed[cause], curve.at(-1)!.day]
   const tone = cause === 'outcome' ? 'main' : 'second'
   const shared = { x: followUpAxis(horizon), markers: endMarkers(patient, horizon) }
   const risks: Series[] = [
     { name: NAMES.own, tone, dashes: 'main', points: riskPoints(curve, cause) },
     ...(similar ? [{ name: NAMES.similar, tone: 'blue', steps: true, points: similar.risk } as const] : []),
-    { name: NAMES.cohort, tone: 'reference', steps: true, points: cohort.risk.map(({ x, y }) => ({ x, y })) },
+    {
+      name: NAMES.cohort,
+      tone: 'reference',
+      steps: true,
+      points: observedPoints(cohort, cause === 'outcome' ? 'outcome' : 'competing'),
+    },
   ]
   const hazards: Series[] = [
     { name: NAMES.own, tone, dashes: 'main', steps: true, points: hazardPoints(curve, cause) },
     ...(similar
       ? [{ name: NAMES.similar, tone: 'blue', steps: true, points: rateSteps(curve, similar.rates) } as const]
       : []),
-    { name: NAMES.cohort, tone: 'reference', steps: true, points: rateSteps(curve, cohort.rates) },
+    { name: NAMES.cohort, tone: 'reference', steps: true, points: rateSteps(curve, cohortRates) },
   ]
   return (
     <div className="pair">
@@ -67,13 +75,10 @@ function CauseCharts({ patient, cause }: { patient: PatientView; cause: Cause })
 
 export function PatientCurves({
   run,
-  patient,
   deaths,
-}: {
-  run: string
-  patient: PatientView
-  deaths: Deaths
-}): ReactElement {
+  patient,
+  cohort,
+}: Shared & { run: string; deaths: Deaths }): ReactElement {
   const shown = deaths.isShown ? 4 : 3
   const head = ['By day', 'Hazard in the interval', 'Risk', 'Risk of dying first'].slice(0, shown)
   const numbers = patient.curve.map(({ day, hazard, risk, deathRisk }) =>
@@ -82,7 +87,7 @@ export function PatientCurves({
   return (
     <>
       <Card title="The outcome">
-        <CauseCharts patient={patient} cause="outcome" />
+        <CauseCharts patient={patient} cohort={cohort} cause="outcome" />
         <details>
           <summary>The numbers</summary>
           <ExportableTable
@@ -95,7 +100,7 @@ export function PatientCurves({
       </Card>
       {(deaths.isShown || deaths.note) && (
         <Card title="Death before the outcome" note={deaths.note}>
-          {deaths.isShown && <CauseCharts patient={patient} cause="death" />}
+          {deaths.isShown && <CauseCharts patient={patient} cohort={cohort} cause="death" />}
         </Card>
       )}
       <SeedSpread run={run} patient={patient} />

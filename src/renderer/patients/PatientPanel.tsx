@@ -4,6 +4,7 @@ import { type Day, isoDate } from '../../shared/days.ts'
 import type { PatientView } from '../../shared/patient-view.ts'
 import type { Run } from '../../shared/run.ts'
 import { percent, span } from '../../shared/words.ts'
+import { observedPoints } from '../charts/axes.ts'
 import { Choice } from '../components/fields.tsx'
 import { Card, Figures } from '../components/layout.tsx'
 import { Comparison, MOST_COMPARED } from './Comparison.tsx'
@@ -38,7 +39,8 @@ export function PatientPanel({ run, patient, deaths, view, onView, compared, onC
   const end = curve.at(-1)!
   const isCompared = compared.includes(id)
   const remove = (removed: string): void => onCompare(compared.filter((each) => each !== removed))
-  const cohort = patient.observed.outcome.cohort.risk.at(-1)!
+  const { observed } = run.result!.evaluation!
+  const cohort = observedPoints(observed, 'outcome').at(-1)!
   const views = {
     curves: 'Curves',
     trajectory: 'Trajectory',
@@ -72,7 +74,7 @@ export function PatientPanel({ run, patient, deaths, view, onView, compared, onC
       <div className="patient-views">
         <Choice label="View" value={view} options={views} onChange={onView} />
       </div>
-      {view === 'curves' && <PatientCurves run={run.id} patient={patient} deaths={deaths} />}
+      {view === 'curves' && <PatientCurves cohort={observed} run={run.id} patient={patient} deaths={deaths} />}
       {view === 'trajectory' && (
         <Trajectory
           key={id}

@@ -1,5 +1,5 @@
 // Answers from a finished run's stored predictions.
-import { type Cause, type Observed, observe, similarTo } from '../../core/peers.ts'
+import { type Cause, observedRates, similarTo } from '../../core/peers.ts'
 import { isInShare } from '../../core/split.ts'
 import type { FollowUp } from '../../core/survival/follow-up.ts'
 import { type CurvePoint, curveFromRates } from '../../core/survival/intervals.ts'
@@ -30,14 +30,17 @@ function risksOf(curve: CurvePoint[]): Record<Cause, number> {
   return { outcome: curve.at(-1)!.risk, death: curve.at(-1)!.deathRisk }
 }
 
-type Peers = { cohort: Record<Cause, Observed>; tested: (FollowUp & Record<Cause, number> & { id: string })[] }
+type Peers = { cohort: Record<Cause, number[]>; tested: (FollowUp & Record<Cause, number> & { id: string })[] }
 
 let latest: (Peers & { path: string }) | undefined
 
 function peersIn(file: PredictionFile, intervals: number[]): Peers {
   const everyone = file.followUps()
   return {
-    cohort: { outcome: observe(everyone, 'outcome', intervals), death: observe(everyone, 'death', intervals) },
+    cohort: {
+      outcome: observedRates(everyone, 'outcome', intervals),
+      death: observedRates(everyone, 'death', intervals),
+    },
     tested: file
       .tested()
       .map(({ id, time, status, rates }) => ({ id, time, status, ...risksOf(curveFromRates(rates, intervals)) })),
@@ -64,7 +67,7 @@ export function patientView({ path, patient, intervals, study, extract }: StudyO
   if (latest?.path !== path) latest = { path, ...peersIn(file, intervals) }
   const [{ cohort }, others] = [latest, latest.tested.filter(({ id }) => id !== patient)]
   const beside = (cause: Cause): PatientView['observed'][Cause] => ({
-    cohort: cohort[cause],
+    cohortRates: cohort[cause],
     similar: similarTo(risksOf(curve)[cause], others, cause, intervals),
   })
   const view = {
