@@ -46,7 +46,7 @@ describe.skipIf(windowProblem)('the window', () => {
     await see('Association in the model, not cause')
     await check('patient-trajectory')
 
-    const file = join(home, 'trajectory.csv')
+    const file = join(home, 'saved.csv')
     await answerDialogs(file)
     await click('Export: Risk as of each visit')
     await click('CSV…')
@@ -91,7 +91,6 @@ describe.skipIf(windowProblem)('the window', () => {
     await see('The model does not use these')
     await check('audit-map')
 
-    const file = join(home, 'vectors.csv')
     await answerDialogs(file)
     await click('Export vectors…')
     await see('Saved the detrended vectors')

@@ -34,7 +34,7 @@ export function MapCanvas({ points: raw, list, layers, marks, onPick }: Props): 
 
   useEffect(() => {
     const element = canvas.current!
-    const box = (): Size => ({ width: element.clientWidth, height: element.clientHeight })
+    const box = (): Size => ({ width: element.clientWidth || 1, height: element.clientHeight || 1 })
     const observer = new ResizeObserver(() => setSize(box()))
     // React's own wheel listener is passive, and could not keep the page from scrolling.
     const wheel = (event: WheelEvent): void => {
@@ -85,8 +85,8 @@ export function MapCanvas({ points: raw, list, layers, marks, onPick }: Props): 
     <div className="map-canvas">
       <canvas
         ref={canvas}
-        width={Math.round(size.width * devicePixelRatio)}
-        height={Math.round(size.height * devicePixelRatio)}
+        width={Math.ceil(size.width * devicePixelRatio)}
+        height={Math.ceil(size.height * devicePixelRatio)}
         tabIndex={0}
         aria-label={`Map of ${counted(list.codes.length, 'code')}. Arrow keys move it; plus and minus zoom. Use the search to pick a code.`}
         onPointerDown={start}

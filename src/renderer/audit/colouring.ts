@@ -19,9 +19,7 @@ const BANDS: [from: number, colour: string][] = [
 
 function bandName(band: number): string {
   const [from, next] = [grouped(BANDS[band][0]), BANDS.at(band + 1)?.[0]]
-  return next === undefined
-    ? `${from} patients or more`
-    : `${from} to ${grouped(next - 1)}${band === 0 ? ' patients' : ''}`
+  return next === undefined ? `${from} patients or more` : `${from} to ${grouped(next - 1)} patients`
 }
 
 const GOLDEN_ANGLE = 137.5

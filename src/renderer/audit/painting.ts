@@ -1,5 +1,6 @@
 // Where the map's points fall on the canvas, and the drawing of them.
 import type { Layer } from './colouring.ts'
+import { type Dots, type Placer, plot } from './pixels.ts'
 
 /** `x` and `y` are the map's point at the middle of the canvas. At a `zoom` of 1 the whole map fits. */
 export type View = { x: number; y: number; zoom: number }
@@ -10,8 +11,8 @@ export type Scene = { points: Float32Array; view: View; size: Size }
 export const WHOLE: View = { x: 0, y: 0, zoom: 1 }
 const MOST_ZOOM = 200
 const MARGIN = 12
-/** Round dots are several times slower to draw, and among this many nobody sees the corners. */
-const MOST_ROUND = 3000
+/** Beyond this many, dots are plotted as squares of pixels. */
+const MOST_ROUND = 2000
 const MOST_LABELLED = 60
 const INK = '#7b8782'
 
@@ -42,7 +43,7 @@ export function zoomed(view: View, size: Size, factor: number, dx = 0, dy = 0): 
   return moved({ ...view, zoom }, size, dx * (1 - zoom / view.zoom), dy * (1 - zoom / view.zoom))
 }
 
-function placer({ points, view, size }: Scene): Record<'xOf' | 'yOf', (row: number) => number> {
+function placer({ points, view, size }: Scene): Placer {
   const scale = scaleOf(view, size)
   return {
     xOf: (row) => size.width / 2 + (points[2 * row] - view.x) * scale,
@@ -78,35 +79,28 @@ export function paint(
     pen.beginPath()
     pen.arc(xOf(row), yOf(row), size, 0, 2 * Math.PI)
   }
-  const dots = (rows: number[], size: number, isRound: boolean): void => {
-    for (const row of rows) {
-      if (!isRound) pen.fillRect(xOf(row) - size, yOf(row) - size, 2 * size, 2 * size)
-      else {
-        circle(row, size)
-        pen.fill()
-      }
+  const matches = new Set(marks.matches)
+  const faded = inView.map(({ colour, rows }): Dots => ({ colour, rows, radius, opacity: marks.matches ? 0.18 : 0.9 }))
+  const found = inView.map(({ colour, rows }): Dots => ({
+    colour,
+    rows: matches.size > 0 ? rows.filter((row) => matches.has(row)) : [],
+    radius: matches.size > MOST_ROUND ? radius : radius + 1.5,
+    opacity: 1,
+  }))
+  const square = [
+    ...(count > MOST_ROUND ? faded : []),
+    ...(matches.size > MOST_ROUND && count > MOST_ROUND ? found : []),
+  ]
+  plot(pen, square, { xOf, yOf })
+  for (const dots of [...faded, ...found].filter((each) => !square.includes(each))) {
+    Object.assign(pen, { fillStyle: dots.colour, globalAlpha: dots.opacity })
+    for (const row of dots.rows) {
+      circle(row, dots.radius)
+      pen.fill()
     }
   }
 
-  pen.clearRect(0, 0, width, height)
-  pen.globalAlpha = marks.matches ? 0.14 : 0.85
-  for (const { colour, rows } of inView) {
-    pen.fillStyle = colour
-    dots(rows, radius, count <= MOST_ROUND)
-  }
-  pen.globalAlpha = 1
-  const matches = new Set(marks.matches)
-  for (const { colour, rows } of matches.size > 0 ? inView : []) {
-    pen.fillStyle = colour
-    const isFew = matches.size <= MOST_ROUND
-    dots(
-      rows.filter((row) => matches.has(row)),
-      isFew ? radius + 1.5 : radius,
-      isFew,
-    )
-  }
-
-  Object.assign(pen, { fillStyle: INK, font: '11px "Inter Variable"' })
+  Object.assign(pen, { globalAlpha: 1, fillStyle: INK, font: '11px "Inter Variable"' })
   for (const row of count <= MOST_LABELLED ? inView.flatMap(({ rows }) => rows) : [])
     pen.fillText(labelOf(row), xOf(row) + radius + 4, yOf(row) + 4)
   for (const row of marks.picked === undefined ? [] : [...marks.neighbours, marks.picked]) {

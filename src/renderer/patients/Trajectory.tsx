@@ -84,6 +84,7 @@ function OverTime({ trajectory, day, onDay }: { trajectory: Points } & Pick<Prop
           : 'Nothing more was recorded while this patient was at risk, so there is only the index day.'
       }
     >
+      <Warnings warnings={trajectory.warnings} />
       <Lines
         title="Risk as of each visit"
         series={[
@@ -115,7 +116,6 @@ export function Trajectory({ run, patient, deaths, day, onDay }: Props): ReactEl
     <Answer query={query} waiting="Predicting as of each visit…">
       {(trajectory) => (
         <>
-          <Warnings warnings={trajectory.warnings} />
           <div ref={top}>
             <OverTime trajectory={trajectory} day={day} onDay={choose} />
           </div>
