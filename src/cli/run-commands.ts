@@ -1,5 +1,6 @@
 // run, runs, predict and sample: training, and what it gives.
 import { readStudyFile } from '../service/json-files.ts'
+import { gpuRemedy } from '../shared/device.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { type Evaluation, FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
@@ -17,8 +18,9 @@ async function finish({ service, progress }: Context, id: string): Promise<Run> 
   const run = await cancellable(service.runs.ended(id), () => service.runs.cancel(id))
   progress[Symbol.dispose]()
   if (run.state === 'done') return run
-  if (run.state === 'failed') throw new Error(`${id} failed. ${run.error}`)
-  throw new Cancelled(`${id} was ${run.state}. ${run.error ? `${run.error} ` : ''}Carry on with: run --resume ${id}`)
+  const error = [run.error, run.error && run.engine?.device === 'gpu' && gpuRemedy(id)].filter(Boolean).join(' ')
+  if (run.state === 'failed') throw new Error(`${id} failed. ${error}`)
+  throw new Cancelled(`${id} was ${run.state}. ${error && `${error} `}Carry on with: run --resume ${id}`)
 }
 
 function scoreLines(id: string, { test: { transformer, cox, clinical }, verdict = [] }: Evaluation): string[] {
@@ -82,7 +84,7 @@ async function sampleCommand(context: Context): Promise<void> {
   printRun(context.json, run, [
     `The curve of ${patients[0].id}, the synthetic test patient at highest risk:`,
     ...lines.map((line, at) => (at === 0 ? line : `${line}  ${'█'.repeat(Math.round(40 * curve[at - 1].risk))}`)),
-    `For every patient's curve: espalier predict ${run.id}`,
+    `The command \`predict ${run.id}\` prints every patient's curve.`,
   ])
 }
 

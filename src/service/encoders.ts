@@ -4,11 +4,10 @@ import { join } from 'node:path'
 import { designOf } from '../core/exposure.ts'
 import { readModelCard } from '../core/model-files.ts'
 import { Refusal } from '../shared/errors.ts'
-import { type Origin, tokenOptions } from '../shared/origin.ts'
+import { type Encoder, type Origin, tokenOptions } from '../shared/origin.ts'
 import type { Run } from '../shared/run.ts'
 import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
 import { importedModels } from '../store/models.ts'
-import type { Encoder } from './reader/reuse.ts'
 import type { RunFiles, Workspace } from './workspace.ts'
 
 /** `reused` is the run's own copy of the encoder that it starts from; `seen` lists whom its encoder has seen. */
@@ -26,6 +25,7 @@ export function originOf(workspace: Workspace, { study, plan, extractId }: Run):
       fingerprint: workspace.extractWithId(extractId).summary.fingerprint,
       splitBy: study.split.by,
       splitSeed: study.splitSeed,
+      validationShare: study.split.validationShare,
       design: designOf(study),
       patients: plan.pretrainingPatients ?? plan.splits.train.patients,
       preset: study.model.preset,
@@ -60,7 +60,7 @@ export function withEncoder(file: StudyFile, { name, path, origin }: Encoder): S
   const study = parseStudy({
     ...file,
     model: { ...file.model, architecture, preset: origin.preset, embeddings: encoder.embeddings, debias: debiased },
-    training: { ...file.training, pretrainEpochs: 0 },
+    training: { ...file.training, pretrainEpochs: 0, pretrainOn: 'cohort' },
   })
   if (study.sequence.maxTokens > encoder.maxPositions) {
     throw new Refusal(

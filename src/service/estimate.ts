@@ -1,13 +1,13 @@
 // Prepares a study's real inputs, and has a fresh engine time a few steps on them.
 import { totalmem } from 'node:os'
 import { join } from 'node:path'
-import type { EngineCalls } from '../shared/engine-calls.ts'
+import type { Encoder } from '../shared/origin.ts'
 import type { RunEstimate } from '../shared/run.ts'
+import { startEngine } from './engine-libraries.ts'
 import type { Parts } from './parts.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import type { StudyOnExtract } from './reader/population.ts'
-import type { Encoder } from './reader/reuse.ts'
-import { startChild, startWorker } from './remote.ts'
+import { startWorker } from './remote.ts'
 
 export async function estimateRun(
   { study, extract, encoder }: StudyOnExtract & { encoder?: Encoder },
@@ -17,7 +17,7 @@ export async function estimateRun(
   using scratch = workspace.scratch()
   const [inputs, unused, pretrained] = [join(scratch.folder, 'inputs'), join(scratch.folder, 'unused'), encoder?.path]
   await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
+  await using engine = startEngine(workspace, programs, signal)
   const [{ device }] = await Promise.all([
     engine.call('describe', null),
     reader.call('prepareRun', { study, extract, files: { inputs }, pretrained }),

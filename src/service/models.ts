@@ -4,13 +4,12 @@ import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { ModelCard } from '../core/model-files.ts'
 import { MODEL_FILE } from '../core/portable-model.ts'
-import type { EngineCalls } from '../shared/engine-calls.ts'
 import { Refusal } from '../shared/errors.ts'
 import type { ModelListing } from '../shared/origin.ts'
 import { addModel, deleteModel, importedModels } from '../store/models.ts'
 import { encoderNamed, isRunId, originOf } from './encoders.ts'
+import { startEngine } from './engine-libraries.ts'
 import type { Parts } from './parts.ts'
-import { startChild } from './remote.ts'
 import { removeIfPossible } from './workspace.ts'
 
 export class Models {
@@ -50,6 +49,7 @@ export class Models {
   /** `path` is an exported folder, or the model file in it. Returns the name that `model.pretrained` knows it by. */
   async import(path: string, chosenName?: string): Promise<string> {
     const { workspace, reader } = this.parts
+    if (chosenName !== undefined) this.checkedName(chosenName)
     const from = isFolder(path) ? resolve(path, MODEL_FILE) : resolve(path)
     const { card, origin } = await reader('scans').call('readPortableCard', from)
     using scratch = workspace.scratch()
@@ -73,7 +73,7 @@ export class Models {
   }
 
   private async shapesOf(card: ModelCard): Promise<Record<string, number[]>> {
-    await using engine = startChild<EngineCalls>(this.parts.programs, 'engine', this.parts.signal)
+    await using engine = startEngine(this.parts.workspace, this.parts.programs, this.parts.signal)
     return await engine.call('shapes', card)
   }
 

@@ -1,20 +1,20 @@
 // One run, from its study to its curves.
-import { readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import type { EngineCalls } from '../shared/engine-calls.ts'
 import { Cancelled } from '../shared/errors.ts'
 import type { Run, RunResult } from '../shared/run.ts'
 import type { RunChange } from '../store/catalogue.ts'
 import { encoderFiles } from './encoders.ts'
+import { startEngine } from './engine-libraries.ts'
 import { withThisSetup } from './provenance.ts'
 import type { ReaderCalls } from './reader/index.ts'
-import { type Programs, startChild, startWorker } from './remote.ts'
+import { type Programs, startWorker } from './remote.ts'
 import type { RunFiles, Workspace } from './workspace.ts'
 
 export class Paused extends Error {}
 
 /** `signal` stops the run at once, and `pausing` after a checkpoint. */
-type Surroundings = {
+export type Surroundings = {
   workspace: Workspace
   programs: Programs
   signal: AbortSignal
@@ -24,26 +24,27 @@ type Surroundings = {
 
 /** Started again after a stop, it prepares the same inputs, and the engine carries on from its checkpoint. */
 export async function runPipeline(
-  { id, study, extractId, progress, provenance }: Run,
+  { id, study, extractId, plan, progress, provenance }: Run,
   { workspace, programs, signal, pausing, record }: Surroundings,
 ): Promise<RunResult> {
   const own = workspace.runFiles(id)
   const { seen, reused } = encoderFiles(own)
-  const pretrained = study.model.pretrained ? reused : undefined
+  const pretrained = plan.origin ? reused : undefined
   const files = { ...own, pretrained }
   const job = { study, extract: workspace.extractWithId(extractId), files, pretrained }
   const paused = new AbortController()
   const stop = AbortSignal.any([signal, paused.signal])
   await using reader = startWorker<ReaderCalls>(programs, 'reader', stop)
-  await using engine = startChild<EngineCalls>(programs, 'engine', stop)
+  await using engine = startEngine(workspace, programs, stop)
   let isTraining = false
   const pause = (): void => paused.abort(new Paused())
+  if (pausing.aborted) pause()
   pausing.addEventListener('abort', () => (isTraining ? void engine.call('pause', null).then(pause, pause) : pause()))
 
   removeUnfinishedFiles(files)
   record({ progress: { stage: 'preparing', curves: progress?.curves ?? {} } })
   const [info] = await Promise.all([engine.call('describe', null), reader.call('prepareRun', job)])
-  if (!pretrained) await reader.call('recordSeen', { ...job, path: seen })
+  if (!pretrained && !existsSync(seen)) await reader.call('recordSeen', { ...job, path: seen })
   record({ engine: info, provenance: withThisSetup(provenance, job.extract.summary.fingerprint, info) })
 
   isTraining = true

@@ -1,32 +1,17 @@
 // The life of runs: one trains at a time, and only the holder of a run's lock changes it.
-import { Cancelled, Refusal, toFailure } from '../shared/errors.ts'
+import { Cancelled, Refusal } from '../shared/errors.ts'
 import { type Run, type RunListing, isActive } from '../shared/run.ts'
 import type { NewRun, RunChange } from '../store/catalogue.ts'
 import { tryLock } from '../store/lock.ts'
-import { Paused, removeWorkingFiles, runPipeline } from './pipeline.ts'
-import { Died, type Programs } from './remote.ts'
+import type { Programs } from './remote.ts'
+import { Interrupted, RunJob, isFullDisk } from './run-job.ts'
 import { type RunFiles, type Workspace, makePrivateFolder, removeIfPossible } from './workspace.ts'
-
-/** The service is closing. Unlike a cancel, the researcher did not give the run up. */
-class Interrupted extends Cancelled {}
-
-/** `pausing` stops the current attempt at a checkpoint; `carryOn` is set while the run is paused. */
-type Job = { control: AbortController; ended: Promise<void>; pausing?: AbortController; carryOn?: () => void }
-
-/** Errors cross from other processes as their advice alone. */
-const isFullDisk = (message: string): boolean => message.includes('Free some space')
-
-function endingOf(error: unknown): RunChange {
-  if (error instanceof Cancelled) return { state: error instanceof Interrupted ? 'interrupted' : 'cancelled' }
-  const { message } = toFailure(error)
-  return { state: error instanceof Died || isFullDisk(message) ? 'interrupted' : 'failed', error: message }
-}
 
 export class Runs implements AsyncDisposable {
   private readonly workspace: Workspace
   private readonly programs: Programs
   private readonly onChange: (id: string) => void
-  private readonly jobs = new Map<string, Job>()
+  private readonly jobs = new Map<string, RunJob>()
 
   constructor(workspace: Workspace, programs: Programs, onChange: (id: string) => void) {
     this.workspace = workspace
@@ -70,7 +55,7 @@ export class Runs implements AsyncDisposable {
     const { state } = this.get(id)
     this.refuseIfElsewhere(id)
     if (state !== 'running' && state !== 'paused') throw new Refusal(`${id} is ${state}, so there is nothing to pause.`)
-    this.jobs.get(id)?.pausing?.abort()
+    this.jobs.get(id)?.pause()
   }
 
   resume(id: string): void {
@@ -95,8 +80,7 @@ export class Runs implements AsyncDisposable {
 
   async cancel(id: string): Promise<void> {
     this.refuseIfElsewhere(id)
-    this.jobs.get(id)?.control.abort(new Cancelled())
-    await this.ended(id)
+    await this.jobs.get(id)?.stop(new Cancelled())
   }
 
   delete(id: string): void {
@@ -140,7 +124,7 @@ export class Runs implements AsyncDisposable {
       this.workspace.catalogue.changeRun(id, { state: 'interrupted' })
     } catch (error) {
       // The run is interrupted whether or not the disk has room to say so.
-      if (!isFullDisk(toFailure(error).message)) throw error
+      if (!isFullDisk(error)) throw error
     }
     return true
   }
@@ -151,63 +135,16 @@ export class Runs implements AsyncDisposable {
   }
 
   private enqueue(id: string, lock: Disposable): void {
-    const control = new AbortController()
-    const aborted = new Promise((resolve) => control.signal.addEventListener('abort', resolve))
-    const turn = Promise.race([Promise.all([...this.jobs.values()].map((job) => job.ended)), aborted])
-    const ended = turn
-      .then(() => this.execute(id, this.jobs.get(id)!))
-      // If even the failure cannot be recorded, as on a full disk, the released lock shows the run as interrupted.
-      .catch(() => undefined)
-      .finally(() => {
-        lock[Symbol.dispose]()
-        this.jobs.delete(id)
-      })
-    this.jobs.set(id, { control, ended })
-  }
-
-  private async execute(id: string, job: Job): Promise<void> {
-    const { signal } = job.control
-    try {
-      while (!(await this.attempt(id, job))) {
-        await new Promise<void>((carryOn) => {
-          job.carryOn = carryOn
-          signal.addEventListener('abort', () => carryOn())
-          this.change(id, { state: 'paused' })
-        })
-        job.carryOn = undefined
-      }
-    } catch (error) {
-      return this.change(id, endingOf(error))
+    const { workspace, programs, jobs } = this
+    const turn = Promise.all(Array.from(jobs.values(), ({ ended }) => ended))
+    const release = (): void => {
+      lock[Symbol.dispose]()
+      jobs.delete(id)
     }
-    removeWorkingFiles(this.workspace.runFiles(id))
-  }
-
-  /** False if it was paused. */
-  private async attempt(id: string, job: Job): Promise<boolean> {
-    const { signal } = job.control
-    signal.throwIfAborted()
-    job.pausing = new AbortController()
-    this.change(id, { state: 'running' })
-    try {
-      const result = await runPipeline(this.get(id), {
-        workspace: this.workspace,
-        programs: this.programs,
-        signal,
-        pausing: job.pausing.signal,
-        record: (change) => this.change(id, change),
-      })
-      this.change(id, { state: 'done', result, progress: null })
-      return true
-    } catch (error) {
-      if (!(error instanceof Paused)) throw error
-      signal.throwIfAborted()
-      return false
-    }
+    jobs.set(id, new RunJob(id, { workspace, programs, record: (change) => this.change(id, change) }, turn, release))
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    const jobs = [...this.jobs.values()]
-    for (const { control } of jobs) control.abort(new Interrupted())
-    await Promise.all(jobs.map(({ ended }) => ended))
+    await Promise.all(Array.from(this.jobs.values(), (job) => job.stop(new Interrupted())))
   }
 }

@@ -1,4 +1,5 @@
 // From a study to queued runs.
+import type { Encoder } from '../shared/origin.ts'
 import type { RunEstimate, RunPlan } from '../shared/run.ts'
 import { type Study, type StudyFile, parseStudy } from '../shared/study.ts'
 import { withTestFrom } from '../shared/study/split.ts'
@@ -8,7 +9,6 @@ import { Cancelled, Refusal } from '../shared/errors.ts'
 import { copyEncoder, encoderNamed, withEncoder } from './encoders.ts'
 import { estimateRun } from './estimate.ts'
 import type { Parts } from './parts.ts'
-import type { Encoder } from './reader/reuse.ts'
 import type { ExtractSource } from './workspace.ts'
 
 type Planned = { study: Study; extract: ExtractSource; encoder?: Encoder; plan: RunPlan }
@@ -22,11 +22,11 @@ export class Training {
   }
 
   async plan(file: StudyFile): Promise<RunPlan> {
-    return (await this.planned(file)).plan
+    return this.parts.reader('scans').call('planRun', this.resolved(file))
   }
 
   /** From a few real steps. Asking again, or starting a run, cancels an estimate that is under way. */
-  estimate(file: StudyFile): Promise<RunEstimate> {
+  async estimate(file: StudyFile): Promise<RunEstimate> {
     this.estimating?.abort(new Cancelled())
     this.estimating = new AbortController()
     return estimateRun(this.resolved(file), this.parts, AbortSignal.any([this.estimating.signal, this.parts.signal]))
@@ -40,8 +40,16 @@ export class Training {
   /** Queues a run for each combination or, if any of them is refused, none. */
   async sweep(file: StudyFile, over: Sweep, studyId: string | null = null): Promise<string[]> {
     this.estimating?.abort(new Cancelled())
+    // Seeds and presets move nobody, so each share is planned once.
+    const plans = new Map<number, RunPlan>()
     const all: (Planned & { label: string })[] = []
-    for (const { study, label } of sweptStudies(file, over)) all.push({ ...(await this.planned(study)), label })
+    for (const { study: each, label } of sweptStudies(file, over)) {
+      const request = this.resolved(each)
+      const { share } = request.study.training
+      const plan = plans.get(share) ?? (await this.parts.reader('scans').call('planRun', request))
+      plans.set(share, plan)
+      all.push({ ...request, study: withTestFrom(request.study, plan.testFrom), plan, label })
+    }
     return all.map(({ study, extract, encoder, plan, label }) => {
       const name = label ? `${study.name} (${label})` : study.name
       const run = { study, extractId: extract.id, plan, studyId, name }
@@ -73,11 +81,5 @@ export class Training {
       extract: workspace.extractNamed(asked.extract),
       encoder,
     }
-  }
-
-  private async planned(file: StudyFile): Promise<Planned> {
-    const request = this.resolved(file)
-    const plan = await this.parts.reader('scans').call('planRun', request)
-    return { ...request, study: withTestFrom(request.study, plan.testFrom), plan }
   }
 }

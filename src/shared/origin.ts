@@ -10,6 +10,7 @@ export const origin = z.object({
   fingerprint: digest,
   splitBy: z.enum(['patient', 'calendar']),
   splitSeed: z.int().min(0),
+  validationShare: z.number().gt(0).lt(1),
   /** Of the cohort's rules and the split: two studies of one extract that share it have the same test patients. */
   design: digest,
   /** Who it was pretrained on. */
@@ -24,6 +25,9 @@ export const tokenOptions = ({ kinds, codeMap, rollUp, separators }: Study['sequ
   Object.fromEntries(
     Object.entries({ kinds, codeMap, rollUp, separators }).map(([key, value]) => [key, JSON.stringify(value || null)]),
   )
+
+/** An encoder on the disk. Only a run of this workspace has `seen`, the file of whom it saw, and `extractName`. */
+export type Encoder = { name: string; path: string; origin: Origin; seen?: string; extractName?: string }
 
 /** An encoder that `model.pretrained` can name. */
 export type ModelListing = {

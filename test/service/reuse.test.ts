@@ -3,19 +3,24 @@ import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Papa from 'papaparse'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { designOf } from '../../src/core/exposure.ts'
 import { CODE_TABLE } from '../../src/core/model-files.ts'
+import { writeSampleExtract } from '../../src/core/sample/sample.ts'
 import { readTensorFile, writeTensorFile } from '../../src/core/tensor-file.ts'
+import { planRun } from '../../src/service/reader/planning.ts'
+import { recordSeen } from '../../src/service/reader/reuse.ts'
 import { Service } from '../../src/service/service.ts'
 import { dayFromIso, isoDate } from '../../src/shared/days.ts'
 import { Refusal } from '../../src/shared/errors.ts'
+import { parseStudy } from '../../src/shared/study.ts'
 import { BUILT, commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folders.ts'
 import { expectClose } from '../support/numbers.ts'
 import { readCsv } from '../support/shared.ts'
-import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
+import { SMALL_STUDY } from '../support/small-study.ts'
 
 const programs = { node: process.execPath, folder: BUILT }
-const [source, exported, folder] = [smallExtract(), join(tempFolder(), 'carried'), tempFolder()]
+const [source, exported, folder] = [writeSampleExtract(tempFolder(), 500), join(tempFolder(), 'carried'), tempFolder()]
 const [here, there] = [new Service(folder, programs), new Service(tempFolder(), programs)]
 const modelFile = join(exported, 'model.safetensors')
 const base = { version: 1, ...SMALL_STUDY, training: { pretrainEpochs: 1, hazardEpochs: 1 } }
@@ -57,7 +62,10 @@ describe("an encoder and a study's test patients", () => {
   test('the same split is safe, for any outcome and validation share', async () => {
     const other = { cohort: { ...base.cohort, outcome: 'death' }, split: { validationShare: 0.3 } }
     expect((await plan(here, 'run-1', other)).reuse).toMatch(/never saw/)
-    expect((await plan(there, 'carried', other)).reuse).toMatch(/never saw/)
+    expect(await plan(there, 'carried', other)).toMatchObject({
+      reuse: expect.stringMatching(/never saw/),
+      warnings: expect.arrayContaining([expect.stringMatching(/validation scores may be too good/)]),
+    })
   })
 
   test.each([{ splitSeed: 2 }, { split: { by: 'calendar' } }])('%j is refused', async (other) => {
@@ -148,13 +156,32 @@ describe('an exported model', () => {
   })
 })
 
-test("the first release's run can be reused and exported", async () => {
+test('under a split by time, an encoder serves only the studies whose test patients it left out', () => {
+  const extract = here.extracts.named('small')
+  const request = (split) => ({ extract, study: parseStudy({ ...base, split, training: { pretrainOn: 'extract' } }) })
+  const { testFrom } = planRun(request({ by: 'calendar' }))
+  const byTime = request({ by: 'calendar', testFrom })
+  const earlier = request({ by: 'calendar', testFrom: isoDate(dayFromIso(testFrom) - 365) })
+
+  const [seen, path] = [join(tempFolder(), 'seen'), join(folder, 'runs/run-1/encoder.safetensors')]
+  recordSeen({ ...byTime, path: seen })
+  const origin = { ...here.models.list()[0].origin, splitBy: 'calendar', design: designOf(byTime.study) }
+  for (const encoder of [
+    { name: 'listed', path, origin, seen },
+    { name: 'imported', path, origin },
+  ]) {
+    expect(planRun({ ...request({ by: 'calendar' }), encoder }).reuse).toMatch(/never saw/)
+    for (const other of [earlier, request({})]) expect(() => planRun({ ...other, encoder })).toThrow(/ha(s|ve) seen/)
+  }
+})
+
+test("the first release's run can be offered for reuse, and exported", async () => {
   const workspace = tempFolder()
   cpSync(join(import.meta.dirname, '../fixtures/format-1/workspace'), workspace, { recursive: true })
   await using old = new Service(workspace, programs)
   const study = { ...old.runs.get('run-1').study, training: { hazardEpochs: 1 }, model: { pretrained: 'run-1' } }
   await expect(old.training.plan({ ...study, splitSeed: 2 })).rejects.toThrow(/may have seen/)
-  expect((await trained(old, study)).plan.reuse).toMatch(/never saw/)
+  expect((await old.training.plan(study)).reuse).toMatch(/never saw/)
   await old.models.export('run-1', join(workspace, 'out'))
   expect(await old.models.import(join(workspace, 'out'))).toBe('out')
 })

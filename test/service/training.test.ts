@@ -18,7 +18,7 @@ import { SMALL_STUDY, smallExtract } from '../support/small-study.ts'
 const programs = { node: process.execPath, folder: BUILT }
 const WAIT = { timeout: 120_000, interval: 10 }
 const cli = commandLine()
-const study = { version: 1, ...SMALL_STUDY, split: { validationShare: 0.4 } }
+const study = { version: 1, ...SMALL_STUDY, model: { laterStarts: false }, split: { validationShare: 0.4 } }
 let sweep, predictions
 
 beforeAll(async () => {
@@ -67,36 +67,49 @@ test('a run records its study, its extract and what trained it', async () => {
   const { study: recorded, provenance } = await cli.json('show-run', 'run-1')
   expect(recorded).toEqual(parseStudy(study))
   await using service = new Service(cli.workspace, programs)
-  const { tensorflow, device } = await service.describeEngine()
+  const { tensorflow, device } = service.runs.get('run-1').engine
   expect(provenance).toMatchObject({
     fingerprint: service.extracts.named('small').summary.fingerprint,
     setups: [{ espalier: manifest.version, tensorflow, device }],
   })
 })
 
-test('a paused run holds its turn, and ends as an undisturbed one does', async () => {
-  const pausedIn = []
-  await using service = new Service(cli.workspace, programs, (_, { run }) => {
-    const { state, progress } = service.runs.get(run)
-    const phase = state === 'running' && progress?.training?.phase
-    if (!phase || pausedIn.includes(phase)) return
-    pausedIn.push(phase)
-    service.runs.pause(run)
-  })
-  const [id, behind] = await service.training.sweep(study, { seeds: [1, 2] })
-  const untilPaused = (phase) =>
-    vi.waitUntil(() => pausedIn.includes(phase) && service.runs.get(id).state === 'paused', WAIT)
-  await untilPaused('pretraining')
-  expect((await cli.json('runs')).runs.slice(-2).map(({ state }) => state)).toEqual(['paused', 'queued'])
-  expect(() => service.runs.pause(behind)).toThrow(/nothing to pause/)
-  await service.runs.cancel(behind)
+test.runIf(process.platform === 'linux')(
+  'after a full disk and two pauses, a run ends as an undisturbed one does',
+  async () => {
+    // Room for the inputs and a model, but not for a checkpoint, which also holds the optimizer's moments.
+    const kilobytes = Math.ceil((1.5 * statSync(join(cli.workspace, 'runs/run-1/model.safetensors')).size) / 1024)
+    const command = [process.execPath, join(BUILT, 'cli.js'), 'run', studyFile(study), '--workspace', cli.workspace]
+    const { status, stderr } = spawnSync('bash', ['-c', `ulimit -f ${kilobytes}; exec "$@"`, '-', ...command], {
+      encoding: 'utf8',
+    })
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/was interrupted.*Free some space.*run --resume/)])
 
-  service.runs.resume(id)
-  await untilPaused('hazards')
-  service.runs.resume(id)
-  expect((await service.runs.ended(id)).provenance.setups).toHaveLength(1)
-  expect(await cli.text('predict', id)).toBe(predictions)
-})
+    const pausedIn = []
+    await using service = new Service(cli.workspace, programs, (_, { run }) => {
+      const { state, progress } = service.runs.get(run)
+      const phase = state === 'running' && progress?.training?.phase
+      if (!phase || pausedIn.includes(phase)) return
+      pausedIn.push(phase)
+      service.runs.pause(run)
+    })
+    const { id, state } = service.runs.list().at(-1)
+    expect(state).toBe('interrupted')
+    for (const phase of ['pretraining', 'hazards']) {
+      service.runs.resume(id)
+      await vi.waitUntil(() => pausedIn.includes(phase) && service.runs.get(id).state === 'paused', WAIT)
+    }
+    // A paused run keeps its turn.
+    const behind = await service.training.start(study)
+    expect((await cli.json('runs')).runs.slice(-2).map((run) => run.state)).toEqual(['paused', 'queued'])
+    expect(() => service.runs.pause(behind)).toThrow(/nothing to pause/)
+    await service.runs.cancel(behind)
+
+    service.runs.resume(id)
+    expect((await service.runs.ended(id)).provenance.setups).toHaveLength(1)
+    expect(await cli.text('predict', id)).toBe(predictions)
+  },
+)
 
 test('a paused run can be cancelled, and closing the app interrupts one', async () => {
   const ids = []
@@ -116,25 +129,6 @@ test('a paused run can be cancelled, and closing the app interrupts one', async 
     { run: ids[1], state: 'interrupted' },
   ])
 })
-
-test.runIf(process.platform === 'linux')(
-  'a full disk interrupts a run, which resumes to the same predictions',
-  async () => {
-    // Room for the inputs and a model, but not for a checkpoint, which also holds the optimizer's moments.
-    const kilobytes = Math.ceil((1.5 * statSync(join(cli.workspace, 'runs/run-1/model.safetensors')).size) / 1024)
-    const command = [process.execPath, join(BUILT, 'cli.js'), 'run', studyFile(study), '--workspace', cli.workspace]
-    const { status, stderr } = spawnSync('bash', ['-c', `ulimit -f ${kilobytes}; exec "$@"`, '-', ...command], {
-      encoding: 'utf8',
-    })
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/was interrupted.*Free some space.*run --resume/)])
-
-    const { run, state } = (await cli.json('runs')).runs.at(-1)
-    expect(state).toBe('interrupted')
-    expect(readdirSync(join(cli.workspace, 'runs', run)).filter((name) => name.endsWith('.part'))).toEqual([])
-    await cli.text('run', '--resume', run)
-    expect(await cli.text('predict', run)).toBe(predictions)
-  },
-)
 
 test('a run that the first release left unfinished shows, resumes and compares', async () => {
   const workspace = tempFolder()

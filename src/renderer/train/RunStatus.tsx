@@ -3,6 +3,7 @@ import { describeProgress } from '../../shared/progress.ts'
 import { type Run, type RunListing, isActive } from '../../shared/run.ts'
 import { useAction } from '../api.ts'
 import { ErrorNotice, Notice } from '../components/Notice.tsx'
+import { ContinueOnProcessor } from '../device/EngineNotice.tsx'
 
 type Props = { run: Run; ahead?: RunListing }
 
@@ -48,7 +49,8 @@ function Active(props: Props): ReactElement {
   )
 }
 
-function Stopped({ run: { id, state, error } }: Props): ReactElement {
+function Stopped({ run }: Props): ReactElement {
+  const { id, state, error } = run
   const resume = useAction('run.resume')
   return (
     <>
@@ -66,6 +68,7 @@ function Stopped({ run: { id, state, error } }: Props): ReactElement {
           Resume
         </button>
       </div>
+      <ContinueOnProcessor run={run} />
       <ErrorNotice error={resume.error} />
     </>
   )

@@ -1,10 +1,11 @@
 import { type ReactElement, useState } from 'react'
 import type { Extract } from '../../shared/extract.ts'
 import { SPLIT_TITLES } from '../../shared/run.ts'
-import { useAction, useCall } from '../api.ts'
+import { useAction } from '../api.ts'
 import { ErrorNotice } from '../components/Notice.tsx'
 import { Card } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
+import { EngineNotice } from '../device/EngineNotice.tsx'
 import type { Draft } from '../draft.ts'
 import { EstimateNote } from './EstimateNote.tsx'
 import { PlanView } from './PlanView.tsx'
@@ -25,7 +26,6 @@ type Props = {
 
 export function StartCard({ draft, extract, plan, isBusy, onStart }: Props): ReactElement {
   const [isSweeping, setSweeping] = useState(false)
-  const engine = useCall('engine.describe', null, { gcTime: Infinity })
   const start = useAction('run.start', ({ run }) => onStart(run))
   const isReady = draft.problems.length === 0 && plan.query.isSuccess && !plan.isStale && !start.isPending
   const buttons = (
@@ -46,7 +46,7 @@ export function StartCard({ draft, extract, plan, isBusy, onStart }: Props): Rea
 
   return (
     <Card title="A new run" actions={buttons}>
-      <ErrorNotice error={start.error ?? engine.error} />
+      <ErrorNotice error={start.error} />
       <SplitChoice draft={draft} extract={extract} />
       {draft.problems.length > 0 ? (
         <p className="problem">
@@ -62,12 +62,7 @@ export function StartCard({ draft, extract, plan, isBusy, onStart }: Props): Rea
           )}
         </Answer>
       )}
-      {engine.data && (
-        <details>
-          <summary>Trains on the {engine.data.device === 'gpu' ? 'GPU' : 'processor'}</summary>
-          <p className="muted">{engine.data.advice}</p>
-        </details>
-      )}
+      <EngineNotice />
       {isSweeping && <SweepDialog draft={draft} onClose={() => setSweeping(false)} onStart={onStart} />}
     </Card>
   )

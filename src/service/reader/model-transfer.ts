@@ -16,7 +16,7 @@ import type { ModelCard } from '../../core/model-files.ts'
 import { MODEL_FILE, readPortableCard, readPortableWeights, writePortableModel } from '../../core/portable-model.ts'
 import { readTensorFile, writeTensorFile } from '../../core/tensor-file.ts'
 import { Refusal, errorCode } from '../../shared/errors.ts'
-import type { Encoder } from './reuse.ts'
+import type { Encoder } from '../../shared/origin.ts'
 
 /** The folder appears whole or not at all, and never replaces anything. */
 export function exportEncoder({ encoder, folder }: { encoder: Encoder; folder: string }): void {

@@ -4,13 +4,14 @@ import { bySplit } from '../../core/split.ts'
 import { countStatus } from '../../core/survival/follow-up.ts'
 import { isoDate } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
+import type { Encoder } from '../../shared/origin.ts'
 import { FEWEST_OUTCOMES_TO_SCORE, type RunPlan } from '../../shared/run.ts'
 import { withTestFrom } from '../../shared/study/split.ts'
 import { counted } from '../../shared/words.ts'
 import { calendarWarnings } from './calendar-warnings.ts'
 import { cohortWarnings, refuseUnfitRules } from './cohorts.ts'
 import { Population, type StudyOnExtract } from './population.ts'
-import { type Encoder, checkReuse } from './reuse.ts'
+import { checkReuse } from './reuse.ts'
 
 const FEWEST_OUTCOMES_TO_FIT = 5
 const OUTCOMES_FOR_A_STABLE_FIT = 100

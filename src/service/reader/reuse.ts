@@ -1,17 +1,13 @@
 // Checks a reused encoder against a study: above all, that it never saw the study's test patients.
 import { existsSync } from 'node:fs'
 import { designOf, overlap, readSeen, seenOf, writeSeen } from '../../core/exposure.ts'
-import { readModelCard } from '../../core/model-files.ts'
 import type { PatientRecord } from '../../core/record.ts'
-import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
 import { splitOf } from '../../core/split.ts'
 import { Refusal } from '../../shared/errors.ts'
-import { type Origin, tokenOptions } from '../../shared/origin.ts'
-import { counted, grouped, percent } from '../../shared/words.ts'
+import type { Encoder } from '../../shared/origin.ts'
+import { counted, grouped } from '../../shared/words.ts'
 import { Population, type StudyOnExtract } from './population.ts'
-
-/** `seen` is a file that only a run of this workspace has; `extractName` is of such a run's extract. */
-export type Encoder = { name: string; path: string; origin: Origin; seen?: string; extractName?: string }
+import { reuseWarnings } from './reuse-warnings.ts'
 
 /** Where birth dates are only years, a few strangers with one id agree by chance. Far more do if ids are shared. */
 const AGREEING_BY_CHANCE = 0.15
@@ -87,35 +83,6 @@ function byRule(encoder: Encoder, tested: PatientRecord[], { study, extract }: S
   }
 }
 
-/** Beyond this share of unknown codes, the encoder is of doubtful use. */
-const MANY_UNKNOWN_CODES = 0.1
-
-function codeWarnings({ name, path }: Encoder, population: Population): string[] {
-  const { tokens } = population.encode(population.splits.train, readModelCard(path).vocabulary)
-  const [unknown, known] = [tokens.filter((token) => token === UNK), tokens.filter((token) => token >= FIRST_CODE)]
-  if (known.length === 0) {
-    throw new Refusal(
-      `The encoder of ${name} knows none of this cohort's codes. Use the sequence options and the code systems that it had, or remove model.pretrained.`,
-    )
-  }
-  const share = unknown.length / (unknown.length + known.length)
-  return share < MANY_UNKNOWN_CODES
-    ? []
-    : [
-        `${percent(share)} of the training patients' codes are new to the encoder of ${name}, which reads them as [UNK].`,
-      ]
-}
-
-function optionWarnings({ name, origin }: Encoder, { study }: StudyOnExtract): string[] {
-  const differing = Object.entries(tokenOptions(study.sequence)).filter(([key, value]) => origin.tokens[key] !== value)
-  const keys = differing.map(([key]) => `sequence.${key}`).join(', ')
-  return keys
-    ? [
-        `The encoder of ${name} was pretrained with another choice for ${keys}, so these sequences will look strange to it.`,
-      ]
-    : []
-}
-
 /** Refuses an encoder that saw test patients. `request.study` has its `split.testFrom` filled in. */
 export function checkReuse(
   encoder: Encoder,
@@ -126,6 +93,6 @@ export function checkReuse(
   const { text, isCertain } = (encoder.seen && existsSync(encoder.seen) ? byList : byRule)(encoder, tested, request)
   return {
     reuse: text,
-    warnings: [...(isCertain ? [] : [text]), ...optionWarnings(encoder, request), ...codeWarnings(encoder, population)],
+    warnings: [...(isCertain ? [] : [text]), ...reuseWarnings(encoder, population, request)],
   }
 }

@@ -1,0 +1,65 @@
+// Ways in which a reused encoder may suit a study badly, short of having seen its test patients.
+import { designOf } from '../../core/exposure.ts'
+import { readModelCard } from '../../core/model-files.ts'
+import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
+import { splitOf } from '../../core/split.ts'
+import { Refusal } from '../../shared/errors.ts'
+import { type Encoder, tokenOptions } from '../../shared/origin.ts'
+import { counted, percent } from '../../shared/words.ts'
+import type { Population, StudyOnExtract } from './population.ts'
+
+/** Beyond this share of unknown codes, the encoder is of doubtful use. */
+const MANY_UNKNOWN_CODES = 0.1
+
+function codeWarnings({ name, path }: Encoder, population: Population): string[] {
+  const { tokens } = population.encode(population.splits.train, readModelCard(path).vocabulary)
+  const [unknown, known] = [tokens.filter((token) => token === UNK), tokens.filter((token) => token >= FIRST_CODE)]
+  if (known.length === 0) {
+    throw new Refusal(
+      `The encoder of ${name} knows none of this cohort's codes. Use the sequence options and the code systems that it had, or remove model.pretrained.`,
+    )
+  }
+  const share = unknown.length / (unknown.length + known.length)
+  return share < MANY_UNKNOWN_CODES
+    ? []
+    : [
+        `${percent(share)} of the training patients' codes are new to the encoder of ${name}, which reads them as [UNK].`,
+      ]
+}
+
+function optionWarnings({ name, origin }: Encoder, { study }: StudyOnExtract): string[] {
+  const differing = Object.entries(tokenOptions(study.sequence)).filter(([key, value]) => origin.tokens[key] !== value)
+  const keys = differing.map(([key]) => `sequence.${key}`).join(', ')
+  return keys
+    ? [
+        `The encoder of ${name} was pretrained with another choice for ${keys}, so these sequences will look strange to it.`,
+      ]
+    : []
+}
+
+function splitWarnings(
+  { name, origin }: Encoder,
+  population: Population,
+  { study, extract }: StudyOnExtract,
+): string[] {
+  const isSameRecords = origin.fingerprint === extract.summary.fingerprint
+  if (study.split.by === 'calendar') {
+    const isSamePeriod = isSameRecords && origin.design === designOf(study)
+    return isSamePeriod ? [] : [`The encoder of ${name} may have read other patients' records from the test period.`]
+  }
+  if (!isSameRecords || origin.splitBy !== 'patient') return []
+  const taught = population.splits.validation.filter(
+    ({ record }) => splitOf(origin.splitSeed, record.id, origin.validationShare) === 'train',
+  )
+  return taught.length === 0
+    ? []
+    : [
+        `The encoder of ${name} may have learned from ${counted(taught.length, 'validation patient')} of this study, so validation scores may be too good. Test scores are not affected.`,
+      ]
+}
+
+export const reuseWarnings = (encoder: Encoder, population: Population, request: StudyOnExtract): string[] => [
+  ...splitWarnings(encoder, population, request),
+  ...optionWarnings(encoder, request),
+  ...codeWarnings(encoder, population),
+]
