@@ -9,8 +9,8 @@ import { Refusal } from '../../shared/errors.ts'
 import { openExtract } from './open-extract.ts'
 import type { StudyOnExtract } from './population.ts'
 
-/** Undefined if the file is missing, or is not the map that its name says. @public */
-export function storedMap(path: string): CodeMap | undefined {
+/** Undefined if the file is missing, or is not the map that its name says. */
+function storedMap(path: string): CodeMap | undefined {
   try {
     const map = JSON.parse(readFileSync(path, 'utf8')) as CodeMap
     return path.endsWith(`${hashOf(map)}.json`) && map.titles ? map : undefined

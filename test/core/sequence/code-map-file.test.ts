@@ -36,6 +36,7 @@ test.each([
   ['code,group\n4280,HF\n', /line 2: the code's system is not given/],
   ['icd9cm,icd10cm\n10,A000\n4280,I509\nV700,Z0000\n', /lost their leading zeros/],
   ['patient_id,date\n1,2020-01-01\n', /holds no map of codes/],
+  ['from,to\nICD9CM:4280,HF\nICD10CM:I509,hf.\n', /"HF" and "hf." are spelt almost alike/],
   ['', /holds no map of codes/],
 ])('%j is refused', (text, message) => expect(read(text)).rejects.toThrow(message))
 
