@@ -41,7 +41,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y strace xvfb fonts-dejavu-core libgtk-3-0 libnss3 libasound2 libgbm1
+          sudo apt-get install -y strace xvfb fonts-dejavu-core libgtk-3-0 libnss3 libasound2 libgbm1 libx11-xcb1
           sudo --preserve-env env "PATH=$PATH" npm run prove
       - uses: actions/upload-artifact@v4
         with:

@@ -92,7 +92,8 @@ export type Place = { root: string; media: string; display: string }
 /** The command line that runs `command` in that system, with no network and none of this computer's files. */
 export function inside({ root, media, display }: Place, who: 'root' | 'user', command: string[]): string[] {
   const namespaces = ['unshare', '--mount', '--net', '--pid', '--fork', '--kill-child']
-  const asUser = who === 'user' ? ['setpriv', `--reuid=${USER.id}`, `--regid=${USER.id}`, '--clear-groups'] : []
+  const asUser =
+    who === 'user' ? ['setpriv', `--reuid=${USER.id}`, `--regid=${USER.id}`, '--clear-groups', '--pdeathsig=keep'] : []
   const environment = ['env', '-i', 'PATH=/usr/sbin:/usr/bin:/sbin:/bin', `HOME=${USER.home}`, `DISPLAY=${display}`]
   return [...namespaces, 'sh', '-c', ENTER, 'enter', root, media, ...asUser, ...environment, ...command]
 }

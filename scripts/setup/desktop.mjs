@@ -13,7 +13,7 @@ export function missingLibraries(electron) {
   if (missing.size === 0) return undefined
   return (
     `The window needs system libraries that are missing: ${[...missing].join(', ')}.\n` +
-    'On Debian or Ubuntu: sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1'
+    'On Debian or Ubuntu: sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1 libx11-xcb1'
   )
 }
 

@@ -32,6 +32,7 @@ function callsOf(shell: Shell): Calls {
 
 /** A call as the audit trail names it, such as "predictions of run-1". Its other arguments may name a patient. */
 function purposeOf(name: CallName, args: unknown): string {
+  if (name.startsWith('export.')) return 'a figure or table'
   const { run, extract } = Object(args)
   const [what, source] = [name.replace(/\.(export|save)$/, '').replaceAll('.', ' '), run ?? extract]
   return typeof source === 'string' ? `${what} of ${source}` : what

@@ -39,6 +39,8 @@ export class Service implements AsyncDisposable {
   readonly trail: Trail
   private readonly workspace: Workspace
   private readonly programs: Programs
+  /** Closing waits for them, so that no half-written copy of the records is left behind. */
+  private readonly backups: Promise<unknown>[] = []
   private readonly closing = new AbortController()
   /** Looking up one thing never waits behind a scan of the whole extract. */
   private readonly readers = new Map<'scans' | 'lookups', Remote<ReaderCalls>>()
@@ -81,7 +83,9 @@ export class Service implements AsyncDisposable {
   }
 
   backUp(path: string): Promise<CallResult<'workspace.backUp'> & object> {
-    return backUp(this.workspace, path)
+    const backup = backUp(this.workspace, path)
+    this.backups.push(backup)
+    return backup
   }
 
   claimForWindow(): Disposable | undefined {
@@ -210,6 +214,7 @@ export class Service implements AsyncDisposable {
       this.runs[Symbol.asyncDispose](),
       this.engine[Symbol.asyncDispose](),
       this.stopReaders(),
+      Promise.allSettled(this.backups),
     ])
     this.workspace[Symbol.dispose]()
   }

@@ -48,8 +48,8 @@ export const TOPICS: Record<Step, Topic> = {
     purpose: "Each patient's hazard and risk over time, beside what happened to them and to the cohort.",
     todo: [
       'Search or sort the list. Prefer test patients, whom the model never saw.',
-      'Click a visit in the trajectory to see the curve as of that day.',
-      'See which visits and codes moved the risk, compare patients, and export what you need.',
+      'Under Trajectory, click a visit to see the curve as of that day.',
+      '“What moved it” shows which visits and codes matter, and Compare puts patients side by side.',
     ],
     beware:
       'A code that moves the risk is associated with the outcome, and need not cause it. The curves are for research, not for clinical decisions.',
@@ -68,7 +68,7 @@ export const TOPICS: Record<Step, Topic> = {
     purpose: "Check whether the model's code vectors reflect what codes mean, or only how common they are.",
     todo: [
       'Read the verdict, then compare how alike rare codes are with how alike codes are in general.',
-      'Pick a code that you know, and see whether its neighbours make clinical sense.',
+      'On the map of codes, pick one that you know, and see whether its neighbours make clinical sense.',
       'Compare a plain run with one that used the remedy.',
     ],
     beware: 'Untrained vectors look unbiased too, so read the loss and the neighbours along with the similarities.',
