@@ -1,11 +1,11 @@
 // Applies a run's cohort rules and model to another extract. Nothing is stored: its rows must go when that extract does.
 import { join } from 'node:path'
 import { readTensorFile } from '../core/tensor-file.ts'
-import type { EngineCalls } from '../shared/engine-calls.ts'
 import type { Run } from '../shared/run.ts'
+import { startEngine } from './engine-libraries.ts'
 import type { ExternalCohort } from './reader/external.ts'
 import type { ReaderCalls } from './reader/index.ts'
-import { type Programs, startChild, startWorker } from './remote.ts'
+import { type Programs, startWorker } from './remote.ts'
 import type { ExtractSource, Workspace } from './workspace.ts'
 
 export type ExternalRequest = { run: Run; extract: ExtractSource; patient?: string; signal: AbortSignal }
@@ -22,7 +22,7 @@ export async function applyRun(
   const { model, predictions } = workspace.runFiles(run.id)
   const files = { model, sequences: join(scratch.folder, 'sequences'), rates: join(scratch.folder, 'rates') }
   await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startChild<EngineCalls>(programs, 'engine', signal)
+  await using engine = startEngine(workspace, programs, signal)
   const cohort = await reader.call('prepareExternal', { ...files, predictions, study: run.study, extract, patient })
   await engine.call('predict', files)
   return { ...cohort, rates: readTensorFile(files.rates).tensors.rates.data as Float32Array }

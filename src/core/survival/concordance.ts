@@ -6,13 +6,14 @@ export type Prediction = FollowUp & { risk: number }
 
 /** Weights filed under their risk, summed in O(log n): a Fenwick tree. */
 export class RiskTally {
+  /** Equal risks share the place of the first of them. */
   private readonly risks: Float64Array
   private readonly tree: Float64Array
   private readonly tied: Float64Array
   total = 0
 
   constructor(rows: readonly Prediction[]) {
-    this.risks = Float64Array.from(new Set(rows.map(({ risk }) => risk))).toSorted()
+    this.risks = new Float64Array(rows.map(({ risk }) => risk)).toSorted()
     this.tree = new Float64Array(this.risks.length + 1)
     this.tied = new Float64Array(this.risks.length)
   }

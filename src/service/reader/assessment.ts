@@ -96,9 +96,7 @@ export function assessPatients(
 ): Assessed {
   const { horizon } = job
   const extract = job.other?.extract ?? job.extract
-  const card: ReturnType<typeof readModelCard> & Partial<Pick<RunEvaluation, 'recalibration'>> = readModelCard(
-    job.files.model,
-  )
+  const card = readModelCard(job.files.model)
   const { models, facts } = withBaselines(job, tested)
   const risks = tested.map(({ rates }) => riskBy(rates, card.intervals!, horizon))
   const assessment = assess({
