@@ -49,7 +49,7 @@ export function readPortableCard(path: string): Contents {
   const { details } = read(path, () => false)
   if (typeof details?.export !== 'number') {
     throw new Refusal(
-      `${path} is not a model that Espalier exported, so its vocabulary and its patients are unknown. Use a file made with "Export encoder" or \`export-model\`.`,
+      `${path} is not a model that Espalier exported, so its vocabulary and its patients are unknown. Use a file made with "Export…" on the Train step or \`export-model\`.`,
     )
   }
   if (details.export > EXPORT_FORMAT)

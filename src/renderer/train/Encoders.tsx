@@ -35,7 +35,7 @@ function Encoder({ model, draft }: { model: ModelListing; draft?: Draft }): Reac
           aria-label={`Export encoder of ${name}`}
           onClick={() => save.mutate({ name })}
         >
-          Export encoder…
+          Export…
         </button>
         {draft?.study.cohort && (
           <button type="button" disabled={isUsed} onClick={() => reuse(draft, model)}>

@@ -36,7 +36,9 @@ export function Scores({ test, verdict, onEvaluate }: Evaluation & { onEvaluate:
       ) : (
         <>
           <Figures figures={figures} />
-          {sentences.length > 0 && <p>{sentences.join(' ')}</p>}
+          {sentences.map((sentence) => (
+            <p key={sentence}>{sentence}</p>
+          ))}
           <p className="muted">0.5 is chance. To choose between runs, compare them on validation patients instead.</p>
         </>
       )}
