@@ -23,7 +23,7 @@ export const GLOSSARY: Record<string, string> = {
   Extract: 'An export of health records, as imported into the workspace.',
   'Frequency bias': 'Vectors that reflect how common codes are, so that rare codes look alike whatever they mean.',
   Hazard:
-    'The chance of the outcome in one interval, for a patient who is alive and free of it at the start of that interval.',
+    'The chance of the outcome in one interval, for a patient who is alive and free of it at the start of that interval. Charts show it as a rate, so that intervals of different lengths compare.',
   Horizon: 'How far after the index day the prediction reaches.',
   'Index day':
     'The day on which a patient enters the cohort and from which time is counted. Nothing later is used to predict.',
