@@ -1,4 +1,5 @@
 // The audit of a run's code vectors, and their export.
+import { statSync } from 'node:fs'
 import { indices } from '../core/arrays.ts'
 import type { PaperRun } from '../core/audit/paper-table.ts'
 import { type Embeddings, rowOf } from '../core/audit/vectors.ts'
@@ -56,7 +57,10 @@ export class Audits {
       trainingPatients: run.plan.splits.train.patients,
       pretraining: run.result!.pretraining,
     }
-    const key = JSON.stringify([run.id, job.seed, job.extract.state, job.groupings])
+    const stamps = job.groupings.map(
+      ({ hash }) => statSync(workspace.codeMapPath(hash), { throwIfNoEntry: false })?.mtimeMs,
+    )
+    const key = JSON.stringify([run.id, job.seed, job.extract.state, job.groupings, stamps])
     if (!this.known.has(key)) {
       await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
       this.known.set(key, { run: run.id, vectors, ...(await reader.call('auditRun', job)) })

@@ -1,11 +1,18 @@
 // Runs that differ in one thing only, so that they can be set side by side.
+import { compareText } from '../core/arrays.ts'
 import type { Twin } from '../shared/audit.ts'
 import { type Run, isActive } from '../shared/run.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
 import type { Parts } from './parts.ts'
 
-/** Equal for two studies that differ at most in their own names and their extracts'. */
-export const designOf = (study: StudyFile): string => JSON.stringify(parseStudy({ ...study, name: '', extract: '-' }))
+const inKeyOrder = (_: string, value: unknown): unknown =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => compareText(a, b)))
+    : value
+
+/** Equal for two studies that differ at most in their own names and their extracts', and in which defaults are written out. */
+export const designOf = (study: StudyFile): string =>
+  JSON.stringify(parseStudy({ ...study, name: '', extract: '-' }), inKeyOrder)
 
 export const withRemedy = (study: StudyFile, debias: boolean): StudyFile => ({
   ...study,

@@ -205,6 +205,8 @@ describe('the audit', () => {
   test("the paper's study file holds its recipe", async () => {
     const file = join(tempFolder(), 'paper.json')
     await cli.text('repeat-paper', 'small', '--out', file)
+    // A run records every default, and must still be known as one of the paper's.
+    expect(designOf(parseStudy(readJson(file)))).toBe(designOf(readJson(file)))
     expect(parseStudy(readJson(file))).toMatchObject({
       model: { preset: 'bert-base', debias: false, embeddings: { age: false } },
       training: { pretrainEpochs: 25, learningRate: 1e-4 },

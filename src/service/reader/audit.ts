@@ -1,5 +1,6 @@
 // Gathers what the audit of one run needs from the run's files.
 import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { type Grouping, auditEmbeddings } from '../../core/audit/audit.ts'
 import type { Guesses } from '../../core/audit/guesses.ts'
 import { readModelCard } from '../../core/model-files.ts'
@@ -7,7 +8,7 @@ import { readTensorFile } from '../../core/tensor-file.ts'
 import type { PretrainingResult } from '../../shared/engine-calls.ts'
 import type { CodeMapName } from '../../shared/study/sequence.ts'
 import { type VectorSource, codeFacts, readEmbeddings } from './embeddings.ts'
-import { codeMapFor } from './flattener.ts'
+import { storedMap } from './flattener.ts'
 import type { StudyOnExtract } from './population.ts'
 
 type AuditJob = VectorSource &
@@ -25,15 +26,15 @@ function readGuesses(path: string): Guesses | undefined {
   return { labels: labels.data, guesses: guesses.data, losses: losses.data } as Guesses
 }
 
-function readGrouping({ study, extract }: StudyOnExtract, codeMap: CodeMapName): Grouping {
-  const { targets } = codeMapFor({ study: { ...study, sequence: { ...study.sequence, codeMap } }, extract })!
-  const usedInTraining = codeMap.hash === study.sequence.codeMap?.hash
-  return { name: codeMap.name, usedInTraining, categoryOf: (code) => targets[code] }
+function readGrouping({ study, extract }: StudyOnExtract, { name, hash }: CodeMapName): Grouping | undefined {
+  const map = storedMap(join(extract.codeMaps, `${hash}.json`))
+  return map && { name, usedInTraining: hash === study.sequence.codeMap?.hash, categoryOf: (code) => map.targets[code] }
 }
 
 export function auditRun(job: AuditJob): ReturnType<typeof auditEmbeddings> {
   const { debiased = false, vocabulary } = readModelCard(job.model)
-  return auditEmbeddings({
+  const groupings = job.groupings.map((map) => readGrouping(job, map))
+  const audit = auditEmbeddings({
     embeddings: readEmbeddings(job),
     debiased,
     seed: job.seed,
@@ -41,6 +42,11 @@ export function auditRun(job: AuditJob): ReturnType<typeof auditEmbeddings> {
     guesses: readGuesses(job.guesses),
     pretraining: job.pretraining,
     familyOf: codeFacts(job).familyOf,
-    groupings: job.extract.state === 'deleted' ? [] : job.groupings.map((map) => readGrouping(job, map)),
+    groupings: groupings.filter((grouping) => grouping !== undefined),
   })
+  const lost = job.groupings.filter((_, at) => !groupings[at])
+  audit.notes.push(
+    ...lost.map(({ name }) => `The grouping "${name}" is damaged in this workspace. Add its file again.`),
+  )
+  return audit
 }

@@ -10,7 +10,7 @@ import { openExtract } from './open-extract.ts'
 import type { StudyOnExtract } from './population.ts'
 
 /** Undefined if the file is missing, or is not the map that its name says. */
-function storedMap(path: string): CodeMap | undefined {
+export function storedMap(path: string): CodeMap | undefined {
   try {
     const map = JSON.parse(readFileSync(path, 'utf8')) as CodeMap
     return path.endsWith(`${hashOf(map)}.json`) && map.titles ? map : undefined
