@@ -1,6 +1,5 @@
 import { type ReactElement, useState } from 'react'
 import type { Extract } from '../../shared/extract.ts'
-import { SPLIT_TITLES } from '../../shared/run.ts'
 import { useAction } from '../api.ts'
 import { ErrorNotice } from '../components/Notice.tsx'
 import { Card } from '../components/layout.tsx'
@@ -12,8 +11,6 @@ import { PlanView } from './PlanView.tsx'
 import { SplitChoice } from './SplitChoice.tsx'
 import { SweepDialog } from './SweepDialog.tsx'
 import type { usePlan } from './plan.ts'
-
-export { SPLIT_TITLES }
 
 type Props = {
   draft: Draft
