@@ -116,7 +116,7 @@ const VERBS = {
   },
 
   async bench([name, ...args], cwd) {
-    const runtime = await setUp('engine')
+    const runtime = await setUp(name === 'wizards' ? 'window' : 'engine')
     return handOver(runtime, runtime.node, [join(ROOT, 'bench', `${name}.ts`), ...args], cwd)
   },
 }
