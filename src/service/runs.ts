@@ -1,4 +1,5 @@
 // The life of runs: one trains at a time, and only the holder of a run's lock changes it.
+import { setImmediate } from 'node:timers/promises'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { type Run, type RunListing, isActive } from '../shared/run.ts'
 import type { NewRun, RunChange } from '../store/catalogue.ts'
@@ -136,7 +137,8 @@ export class Runs implements AsyncDisposable {
 
   private enqueue(id: string, lock: Disposable): void {
     const { workspace, programs, jobs } = this
-    const turn = Promise.all(Array.from(jobs.values(), ({ ended }) => ended))
+    // Never at once, so that whoever queued the run knows its id before hearing of its progress.
+    const turn = Promise.all([setImmediate(), ...Array.from(jobs.values(), ({ ended }) => ended)])
     const release = (): void => {
       lock[Symbol.dispose]()
       jobs.delete(id)
