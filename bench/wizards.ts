@@ -27,7 +27,7 @@ async function edit(label: string, value: number): Promise<number> {
   }, { once: true })), null`)
   await page.getByLabel(label).fill(String(value))
   const taken: number = await page.evaluate('timing')
-  await page.waitForFunction(`!document.querySelector('[aria-busy=true], .loading')`)
+  await page.locator('[aria-busy=true], .loading').first().waitFor({ state: 'detached' })
   return taken
 }
 

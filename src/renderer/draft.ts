@@ -25,7 +25,7 @@ export type Draft = {
 type History = { id?: string; past: StudyFile[]; future: StudyFile[]; typedIn?: Element }
 
 const MOST_UNDOS = 200
-const PAUSE_MS = 120
+const PAUSE_MS = 100
 
 export const isTextField = (element: unknown): element is Element =>
   element instanceof Element && element.matches('textarea, input:not([type=radio], [type=checkbox], [type=range])')

@@ -34,6 +34,8 @@ export function describePattern(entry: SetEntry, codes: CodeEntry[]): CodeMatch 
 }
 
 export function describeSet(entries: SetEntry[], codes: CodeEntry[]): SetDescription {
+  // A picker describes its set as it appears, which readies the index before the first keystroke.
+  searchableOf(codes)
   const { has, doubts } = resolvePatterns(entries, codes)
   const included = codes.filter((_, key) => has[key]).toSorted((a, b) => b.patients - a.patients)
   return {

@@ -1,10 +1,13 @@
 // The rules that a patient with an index day must pass, each with what it found in their record.
-import { type Day, completedYears, dayFromIso, isoDate } from '../../shared/days.ts'
+import { DAYS_PER_YEAR, type Day, completedYears, dayFromIso, isoDate } from '../../shared/days.ts'
 import type { CohortRules } from '../../shared/study.ts'
 import { counted } from '../../shared/words.ts'
 import type { PatientRecord } from '../record.ts'
 import { type Finder, NEVER, confirmed } from './occurrences.ts'
 import { between } from './phrases.ts'
+
+/** In years: about a week. */
+const NEAR_A_BIRTHDAY = 0.02
 
 export type StepName =
   | 'all'
@@ -24,8 +27,14 @@ export type Step = { step: StepName; label: string }
 export type Candidate = { record: PatientRecord; indexDay: Day; start: Day; end: Day }
 export type Test = Step & { passes: (candidate: Candidate) => boolean; found: (candidate: Candidate) => string }
 
-const isWithin = (value: number, [from, to]: (number | null | undefined)[]): boolean =>
+const isWithin = (value: number, from: number | null, to: number | null | undefined): boolean =>
   value >= (from ?? -Infinity) && value <= (to ?? Infinity)
+
+/** The calendar is slow, and matters only within a few days of a birthday. */
+function ageOn(birth: Day, day: Day): number {
+  const years = (day - birth) / DAYS_PER_YEAR
+  return Math.abs(years - Math.round(years)) > NEAR_A_BIRTHDAY ? Math.floor(years) : completedYears(birth, day)
+}
 
 export const DISCHARGED_ALIVE: Test = {
   step: 'dischargedAlive',
@@ -39,7 +48,7 @@ function periodTest(period: (string | null)[]): Test {
   return {
     step: 'period',
     label: 'Index day in the calendar period',
-    passes: ({ indexDay }) => isWithin(indexDay, days),
+    passes: ({ indexDay }) => isWithin(indexDay, days[0], days[1]),
     found: ({ indexDay }) => `The index day is ${isoDate(indexDay)}; the period runs ${between(period)}.`,
   }
 }
@@ -50,7 +59,7 @@ function ageTest(limits: CohortRules['age']): Test {
     step: 'age',
     label: 'Within the age limits',
     passes: ({ record: { birth }, indexDay }) =>
-      !hasLimit || (birth !== null && isWithin(completedYears(birth, indexDay), limits)),
+      !hasLimit || (birth !== null && isWithin(ageOn(birth, indexDay), limits[0], limits[1])),
     found: ({ record: { birth }, indexDay }) =>
       `${birth === null ? 'Age unknown' : `Aged ${completedYears(birth, indexDay)}`}; ` +
       `${hasLimit ? `ages ${between(limits)} are eligible` : 'there is no limit'}.`,
@@ -84,7 +93,8 @@ export function criterionTest(criterion: CohortRules['criteria'][number], label:
   const { window, min, max } = criterion
   const findFirst = confirmed(find, criterion)
   function matchingDays({ record, indexDay }: Candidate, enough: number): Day[] {
-    const [days, last]: [Day[], Day] = [[], indexDay + (window[1] ?? 0)]
+    const days: Day[] = []
+    const last = indexDay + (window[1] ?? 0)
     for (let day = findFirst(record, indexDay + (window[0] ?? -Infinity)); day <= last; day = find(record, day + 1))
       if (days.push(day) >= enough) break
     return days
@@ -92,7 +102,7 @@ export function criterionTest(criterion: CohortRules['criteria'][number], label:
   return {
     step: 'criterion',
     label,
-    passes: (candidate) => isWithin(matchingDays(candidate, (max ?? min - 1) + 1).length, [min, max]),
+    passes: (candidate) => isWithin(matchingDays(candidate, (max ?? min - 1) + 1).length, min, max),
     found(candidate) {
       const days = matchingDays(candidate, Infinity)
       const needed = max === 0 ? 'none is allowed' : `the rule asks for ${between([min, max ?? null])}`

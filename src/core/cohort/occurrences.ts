@@ -24,7 +24,10 @@ export function codeFinder(has: Uint8Array, { principalOnly, inpatientOnly, unpl
     }
     return NEVER
   }
-  return ({ events, sources, visits }, from) => Math.min(firstIn(events, visits, from), firstIn(sources, visits, from))
+  return ({ events, sources, visits }, from) => {
+    const own = firstIn(events, visits, from)
+    return sources.length > 0 ? Math.min(own, firstIn(sources, visits, from)) : own
+  }
 }
 
 export function stayFinder(side: 'start' | 'end', { unplannedOnly }: Phenotype = {}): Finder {

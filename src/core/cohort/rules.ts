@@ -43,9 +43,12 @@ function endChooser(choice: CohortRules['observationEnd']): (record: PatientReco
 
 /** In the period that holds the index day. A chosen end replaces the last period's, and closes no gap before it. */
 function observedOn(record: PatientRecord, indexDay: Day, chosen?: Day): Candidate | undefined {
-  const period = record.observation.findLast(({ start }) => start !== null && start <= indexDay)
-  if (!period) return undefined
-  const isLast = period === record.observation.at(-1)
+  const { observation } = record
+  let place = observation.length - 1
+  while (place >= 0 && (observation[place].start ?? NEVER) > indexDay) place--
+  if (place < 0) return undefined
+  const period = observation[place]
+  const isLast = place === observation.length - 1
   const end = chosen === undefined ? period.end : isLast ? chosen : Math.min(chosen, period.end ?? NEVER)
   if (end === null) throw new Refusal(UNKNOWN_END)
   return indexDay <= end ? { record, indexDay, start: period.start!, end } : undefined
@@ -54,6 +57,13 @@ function observedOn(record: PatientRecord, indexDay: Day, chosen?: Day): Candida
 function followUpOf({ record, indexDay, end }: Candidate, outcomeDay: Day, horizonDays: number): FollowUp {
   const last = Math.min(outcomeDay, record.death ?? NEVER, end, indexDay + horizonDays)
   return { time: last - indexDay, status: last === outcomeDay ? 1 : last === record.death ? 2 : 0 }
+}
+
+/** `tests.length` if all pass. Asked for every patient at every edit, so it makes no closure. */
+function firstFailed(tests: Test[], candidate: Candidate, from: number): number {
+  let at = from
+  while (at < tests.length && tests[at].passes(candidate)) at++
+  return at
 }
 
 export function compileRules(rules: CohortRules, codes: CodeEntry[]): CompiledRules {
@@ -97,9 +107,9 @@ export function compileRules(rules: CohortRules, codes: CodeEntry[]): CompiledRu
     if (indexDay === NEVER) return { passed: 1 }
     const candidate = candidateOn(record, indexDay)
     if (!candidate) return { passed: 1, indexDay }
-    const failed = tests.findIndex((test) => !test.passes(candidate))
-    if (failed >= 0) {
-      const failsOnce = tests.every((test, at) => at <= failed || test.passes(candidate))
+    const failed = firstFailed(tests, candidate, 0)
+    if (failed < tests.length) {
+      const failsOnce = firstFailed(tests, candidate, failed + 1) === tests.length
       return { passed: opening.length + failed, indexDay, failsOnce }
     }
     const followUp = followUpOf(candidate, outcomeDayOf(record, indexDay + 1), rules.horizonDays)

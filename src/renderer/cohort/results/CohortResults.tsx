@@ -55,7 +55,7 @@ export function CohortResults({ draft, extract, preview }: Props): ReactElement 
             {view === 'flow' && <FlowDiagram {...cohort} />}
             {view === 'design' && <Design rules={draft.study.cohort!} paragraph={cohort.design} />}
             {view === 'why' && <Why draft={draft} cohort={cohort} />}
-            {view === 'curves' && cohort.curves && <Curves curves={cohort.curves} hasDeaths={cohort.deaths > 0} />}
+            {view === 'curves' && cohort.curves && <Curves curves={cohort.curves} />}
             {view === 'table' && cohort.curves && <Baseline draft={draft} />}
             {(view === 'curves' || view === 'table') && !cohort.curves && (
               <p className="muted">Nobody is in the cohort yet.</p>

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, memo, useDeferredValue, useState } from 'react'
 import type { CohortCurves } from '../../../core/cohort/curves.ts'
 import { Lines, type Series } from '../../charts/Lines.tsx'
 import { RISK_AXIS, followUpAxis } from '../../charts/axes.ts'
@@ -8,9 +8,10 @@ import { Switch } from '../../components/fields.tsx'
 const NOTE =
   'Bands are pointwise 95% confidence intervals. The counts are of patients at risk as that day begins, and of all who left before it.'
 
-export function Curves({ curves, hasDeaths }: { curves: CohortCurves; hasDeaths: boolean }): ReactElement {
+function Charts({ curves }: { curves: CohortCurves }): ReactElement {
   const [isWhole, setWhole] = useState<boolean>()
   const { horizon, outcome, competing, eventFree, counts } = curves
+  const hasDeaths = competing.at(-1)!.y > 0
   const died = <T,>(item: T): T[] => (hasDeaths ? [item] : [])
   const shared = {
     x: followUpAxis(horizon),
@@ -54,4 +55,11 @@ export function Curves({ curves, hasDeaths }: { curves: CohortCurves; hasDeaths:
       <Switch label="Show the whole axis, from 0 to 100%" value={isWhole} onChange={setWhole} />
     </>
   )
+}
+
+const KeptCharts = memo(Charts)
+
+/** Charts are slow to draw, so they follow the counts by a moment, and are not drawn again for each keystroke. */
+export function Curves({ curves }: { curves: CohortCurves }): ReactElement {
+  return <KeptCharts curves={useDeferredValue(curves)} />
 }
