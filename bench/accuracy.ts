@@ -1,43 +1,102 @@
-// npm run bench -- accuracy FOLDER…
+// npm run bench -- accuracy FOLDER… [--with JSON]… [--shuffled]
 // Each folder holds a simulated extract/, its study.json, and truth.csv with each patient_id's true risk.
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+// Each --with is one more run, with those sections of the study changed. --shuffled deals the outcomes out at random.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { parseArgs } from 'node:util'
 import Papa from 'papaparse'
 import { sum } from '../src/core/arrays.ts'
+import { randomStream, shuffled } from '../src/core/random.ts'
 import { concordance } from '../src/core/survival/concordance.ts'
 import type { Status } from '../src/core/survival/follow-up.ts'
+import { RARE_BELOW } from '../src/shared/audit.ts'
+import { dayFromIso, isoDate } from '../src/shared/days.ts'
 import { scratchCommandLine, timed } from './cli.ts'
 
-const rowsOf = (csv: string): Record<string, string>[] =>
-  Papa.parse<Record<string, string>>(csv, { header: true, skipEmptyLines: true }).data
+type Row = Record<string, string>
+type CommandLine = ReturnType<typeof scratchCommandLine>
+
+const rowsOf = (csv: string): Row[] => Papa.parse<Row>(csv, { header: true, skipEmptyLines: true }).data
 
 /** A patient's last row gives the risk at the horizon. */
-const risksOf = (rows: Record<string, string>[]): Map<string, number> =>
-  new Map(rows.map((row) => [row.patient_id, Number(row.risk)]))
+const risksOf = (rows: Row[]): Map<string, number> => new Map(rows.map((row) => [row.patient_id, Number(row.risk)]))
 
-function measure(folder: string): Record<string, string> {
+function historiesOf(cli: CommandLine, members: Row[]): Row[] {
+  const indexDates = new Map(members.map((row) => [row.patient_id, row.index_date]))
+  return rowsOf(cli.run('events', 'extract')).filter(({ patient_id: id, date }) => date <= (indexDates.get(id) ?? ''))
+}
+
+/** Imports the same histories again, each followed by what happened to some other patient. */
+function shuffleOutcomes(cli: CommandLine, members: Row[], outcomeCode: string): void {
+  const [events, people] = [
+    historiesOf(cli, members),
+    Map.groupBy(rowsOf(cli.run('patients', 'extract')), (row) => row.patient_id),
+  ]
+  const patients = shuffled(members, randomStream('outcomes')).map(({ time, status }, at) => {
+    const { patient_id: id, index_date: index } = members[at]
+    const end = isoDate(dayFromIso(index) + Number(time))
+    if (status === '1') events.push({ patient_id: id, visit: 'last', date: end, code: outcomeCode })
+    return { ...people.get(id)![0], death_date: status === '2' ? end : '', observation_end: end }
+  })
+  const folder = join(cli.folder, 'shuffled', 'extract')
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'patients.csv'), Papa.unparse(patients))
+  writeFileSync(
+    join(folder, 'events.csv'),
+    Papa.unparse(events.map(({ visit, ...event }) => ({ ...event, visit_id: visit }))),
+  )
+  cli.run('import', folder)
+}
+
+function measure(folder: string, changes: Record<string, object>, isShuffled: boolean): Row {
   using cli = scratchCommandLine()
-  const study = join(folder, 'study.json')
+  const study = JSON.parse(readFileSync(join(folder, 'study.json'), 'utf8'))
+  for (const [section, values] of Object.entries(changes)) study[section] = { ...study[section], ...values }
+  const path = join(cli.folder, 'study.json')
+  writeFileSync(path, JSON.stringify(study))
+  const membersNow = (): Row[] => rowsOf(cli.run('cohort', path, '--members'))
   cli.run('import', join(folder, 'extract'))
-  const [{ run, test }, seconds] = timed(() => JSON.parse(cli.run('run', study, '--json')))
+  if (isShuffled) shuffleOutcomes(cli, membersNow(), study.cohort.outcome[0].replace('*', ''))
+  const [{ run, test }, seconds] = timed(() => JSON.parse(cli.run('run', path, '--json')))
 
   const truth = risksOf(rowsOf(readFileSync(join(folder, 'truth.csv'), 'utf8')))
   const predicted = risksOf(rowsOf(cli.run('predict', run)).filter(({ split }) => split === 'test'))
-  const tested = rowsOf(cli.run('cohort', study, '--members'))
-    .filter((row) => predicted.has(row.patient_id))
-    .map((row) => ({
-      id: row.patient_id,
-      time: Number(row.time),
-      status: Number(row.status) as Status,
-      risk: truth.get(row.patient_id)!,
-    }))
+  const tested = membersNow().filter((row) => predicted.has(row.patient_id))
+  const common = new Set(
+    rowsOf(cli.run('embeddings', run)).flatMap(({ code, patients }) => (Number(patients) >= RARE_BELOW ? [code] : [])),
+  )
+  const withRareCode = new Set(
+    historiesOf(cli, tested).flatMap(({ patient_id: id, code }) => (common.has(code) ? [] : [id])),
+  )
+  const rare = tested.filter((row) => withRareCode.has(row.patient_id))
+
+  const cOf = (rows: Row[], risks: Map<string, number>): string =>
+    concordance(
+      rows.map((row) => ({
+        time: Number(row.time),
+        status: Number(row.status) as Status,
+        risk: risks.get(row.patient_id)!,
+      })),
+    ).toFixed(3)
+  const errorOf = (rows: Row[]): string =>
+    (sum(rows.map(({ patient_id: id }) => Math.abs(predicted.get(id)! - truth.get(id)!))) / rows.length).toFixed(3)
   return {
-    'true C': concordance(tested).toFixed(3),
-    'transformer C': test.transformer.harrellC.toFixed(3),
+    'true C': cOf(tested, truth),
+    C: test.transformer.harrellC.toFixed(3),
     'Cox C': test.cox.harrellC.toFixed(3),
-    'mean error': (sum(tested.map(({ id, risk }) => Math.abs(predicted.get(id)! - risk))) / tested.length).toFixed(3),
+    'mean error': errorOf(tested),
+    'with a rare code': `${rare.length} of ${tested.length}`,
+    'their C': cOf(rare, predicted),
+    'their error': errorOf(rare),
     seconds: seconds.toFixed(0),
   }
 }
 
-console.table(Object.fromEntries(process.argv.slice(2).map((folder) => [folder, measure(folder)])))
+const { positionals: folders, values: flags } = parseArgs({
+  allowPositionals: true,
+  options: { with: { type: 'string', multiple: true, default: ['{}'] }, shuffled: { type: 'boolean', default: false } },
+})
+for (const folder of folders) {
+  for (const changes of flags.with)
+    console.log(basename(folder), changes, JSON.stringify(measure(folder, JSON.parse(changes), flags.shuffled)))
+}

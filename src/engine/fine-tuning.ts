@@ -33,6 +33,12 @@ function withHiddenCodes({ inputs, card: { vocabulary }, seed }: Setting, rows: 
   return batch
 }
 
+/** A few thousand outcomes are soon memorised through the embeddings, so those stay close to what pretraining made them. */
+function encoderPace(name: string): number {
+  if (name === CODE_TABLE || name === ANCESTOR_TABLE) return 0.3
+  return /(age|position|token_type)_embeddings/.test(name) ? 0 : 1
+}
+
 export function hazardPlan(setting: Setting, intervals: number[]): PhasePlan {
   const { inputs, card, training } = setting
   const followUp = (row: number): FollowUp => followUpOf(inputs, row)
@@ -49,7 +55,7 @@ export function hazardPlan(setting: Setting, intervals: number[]): PhasePlan {
       // Only against spikes: routine clipping would shrink the batches that have events, and so lower every risk.
       clipNorm: 10,
       coupled: card.debiased ? [CODE_TABLE, ANCESTOR_TABLE] : [],
-      paceOf: (name) => (card.frozen && !name.startsWith('hazard.') ? 0 : 1),
+      paceOf: (name) => (name.startsWith('hazard.') ? 1 : card.frozen ? 0 : encoderPace(name)),
     },
     averagedEpochs: 1.5,
     batch(rows, draw) {

@@ -15,7 +15,7 @@ const embeddings = z.strictObject({ age: switched, visit: switched, position: sw
 const model = z.strictObject({
   architecture: z.enum(['flat', 'hierarchical']).default('flat'),
   preset: z.enum(PRESET_NAMES).default('tiny'),
-  debias: z.boolean().default(false),
+  debias: z.boolean().default(true),
   /** Each is the preset's choice where left out. */
   embeddings: embeddings.prefault({}),
   /** A run or an imported model, whose encoder is used instead of pretraining one. */

@@ -25,7 +25,7 @@ describeWithShared('on a simulated extract whose true risks are known', () => {
     )
 
     expect(pretraining.loss).toBeLessThan(pretraining.frequencyBaselineLoss - 0.5)
-    expect(scores.transformer.harrellC).toBeGreaterThan(0.7)
+    expect(scores.transformer.harrellC).toBeGreaterThan(Math.max(trueC - 0.03, scores.cox.harrellC + 0.05))
     // Warning codes precede each outcome, so a model that saw past the index day would beat the truth by far.
     expect(scores.transformer.harrellC).toBeLessThan(trueC + 0.01)
     expect(scores.transformer.observedOverExpected).toBeCloseTo(1, 0.5)

@@ -1,6 +1,6 @@
 // From token states to visit vectors, and from those to a patient's rates of the outcome and of death.
 //
-// B patients, M code tokens, T visit slots (slot 0 is no visit), D width, K intervals, C causes.
+// B patients, M code tokens, T visit slots (slot 0 is no visit), D width, K intervals, C causes, F features.
 import { DEMOGRAPHIC_COUNT } from '../../core/sequence/demographics.ts'
 import { CAUSES } from '../../core/survival/intervals.ts'
 import { gelu } from '../graph/functions.ts'
@@ -18,6 +18,9 @@ export const LATER_RATES = 'hazard.later'
 const DEMOGRAPHIC_GAIN = 40
 /** A shape of curve for each patient takes many more outcomes than a level does. */
 const BY_INTERVAL_GAIN = 0.1
+/** Sums of visit vectors tell training patients apart sooner than they predict, so they follow the strongest features. */
+const VISIT_GAIN = 0.2
+const FEATURES_PER_WIDTH = 4
 
 /** states [M, D] → each visit's mean state, [B, T, D]; zeros for an empty slot. Here the visit id is an index. */
 export function poolVisits({ graph, config }: Pass, states: Tensor): Tensor {
@@ -44,7 +47,7 @@ function summarise(pass: Pass, visits: Tensor): Tensor {
 /** states [M, D] → [B, D]: how strongly any one code shows each feature. A mean would dilute it in a long history. */
 function strongest(pass: Pass, states: Tensor, patients: Tensor): Tensor {
   const { graph, config } = pass
-  const features = linear(pass, 'hazard.features', states, config.width) // [M, D]
+  const features = linear(pass, 'hazard.features', states, FEATURES_PER_WIDTH * config.width) // [M, F]
   const peaks = op.segmentPeak(features, graph.input('patientOfCode', 'int32', [ANY]), patients)
   return linear(pass, 'hazard.strongest', peaks, config.width)
 }
@@ -55,8 +58,9 @@ export function logRates(pass: Pass, intervalCount: number, baseLogRates: number
   const input = (name: string, size: number): Tensor => graph.input(name, 'float', [ANY, size])
   const demographics = input('demographics', DEMOGRAPHIC_COUNT)
   const states = encode(pass) // [M, D]
+  const visits = summarise(pass, poolVisits(pass, states))
   const parts = [
-    summarise(pass, poolVisits(pass, states)),
+    config.headVersion === 2 ? op.mul(visits, VISIT_GAIN) : visits,
     linear(pass, 'hazard.demographics', demographics, config.width),
   ] // each [B, D]
   let base = graph.variable(BASE_RATES, [intervalCount, CAUSES], baseLogRates).value

@@ -1,8 +1,9 @@
 // Training patients again as of later visits, so that the model is fit to give a trajectory.
-import { indices, sum } from '../../core/arrays.ts'
+import { sum } from '../../core/arrays.ts'
 import type { Member } from '../../core/cohort/cohort.ts'
 import { compileRules } from '../../core/cohort/rules.ts'
 import { randomStream } from '../../core/random.ts'
+import { startingDays } from '../../core/trajectory.ts'
 import type { Day } from '../../shared/days.ts'
 import { openExtract } from './open-extract.ts'
 import type { Population, StudyOnExtract } from './population.ts'
@@ -23,16 +24,12 @@ export function laterStartsOf({ study, extract }: StudyOnExtract, population: Po
   const { horizonDays } = study.cohort
   const { assess } = compileRules({ ...study.cohort, horizonDays: ENDLESS_DAYS }, openExtract(extract).codes)
   const candidates = population.members.train.map(({ record, indexDay }) => {
-    const { time, status } = assess(record).followUp!
-    const [end, limit] = [indexDay + time, population.lastTrainingDay(record)]
-    const days = new Set(indices(record.events.length).map((event) => record.events.day(event)))
-    return {
-      record,
-      indexDay,
-      end,
-      status,
-      days: [...days].filter((day) => day > indexDay && day < end && day <= limit),
-    }
+    const followUp = assess(record).followUp!
+    const [end, limit] = [indexDay + followUp.time, population.lastTrainingDay(record)]
+    const days = startingDays(record.events, indexDay, followUp).filter(
+      (day) => day > indexDay && day < end && day <= limit,
+    )
+    return { record, indexDay, end, status: followUp.status, days }
   })
   const chance = (STARTS_PER_PATIENT * candidates.length) / sum(candidates.map(({ days }) => days.length))
   return candidates.flatMap(({ record, indexDay, end, status, days }) => {
