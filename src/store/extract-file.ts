@@ -1,5 +1,7 @@
-// Reads an imported extract.
+// Reads an imported extract, in whichever format it was written.
+import Sqlite from 'better-sqlite3'
 import { type CodeEntry, Events, type Groups, NO_EVENTS, type PatientRecord, type Sex, Visits } from '../core/record.ts'
+import { Refusal } from '../shared/errors.ts'
 import { type Database, fromBlob, openDatabase } from './database.ts'
 import { EXTRACT_MIGRATIONS } from './migrations.ts'
 
@@ -17,8 +19,26 @@ type PatientRow = [
 
 type CodeRow = Omit<CodeEntry, 'ancestors'> & { ancestors: string | null }
 
-const PATIENTS = 'SELECT id, birth, sex, death, observation, visits, events, sources, groups FROM patients'
-export const EXTRACT_QUERIES = { everyone: `${PATIENTS} ORDER BY id`, one: `${PATIENTS} WHERE id = ?` }
+type Queries = Record<'everyone' | 'one', string>
+
+function queriesWith(groups: string): Queries {
+  const patients = `SELECT id, birth, sex, death, observation, visits, events, sources, ${groups} FROM patients`
+  return { everyone: `${patients} ORDER BY id`, one: `${patients} WHERE id = ?` }
+}
+export const EXTRACT_QUERIES = queriesWith('groups')
+
+/** Undefined for a file that cannot be read, which `openDatabase` then explains. */
+function formatOf(path: string): number | undefined {
+  let database: Database | undefined
+  try {
+    database = new Sqlite(path, { readonly: true })
+    return database.pragma('user_version', { simple: true }) as number
+  } catch {
+    return undefined
+  } finally {
+    database?.close()
+  }
+}
 
 function toRecord(
   [id, birth, sex, death, periods, visits, events, sources]: PatientRow,
@@ -41,11 +61,16 @@ function toRecord(
 export class ExtractFile implements Disposable {
   readonly codes: CodeEntry[]
   private readonly database: Database
+  private readonly queries: Queries
   /** Many patients have the same values, and share one object. */
   private readonly groups = new Map<string, Groups>()
 
   constructor(path: string) {
-    this.database = openDatabase(path, EXTRACT_MIGRATIONS, 'existing')
+    // An older file is not migrated: a backup may be copying it, another process reading it, or it may be read-only.
+    const format = formatOf(path)
+    if (format === 0) throw new Refusal(`${path} is damaged. Restore a backup into a new folder; nothing was changed.`)
+    this.database = openDatabase(path, EXTRACT_MIGRATIONS.slice(0, format), 'existing')
+    this.queries = format === 1 ? queriesWith('NULL') : EXTRACT_QUERIES
     this.database.pragma('query_only = ON')
     const select = this.database.prepare<[], CodeRow>('SELECT code, title, patients, ancestors FROM codes ORDER BY key')
     this.codes = select
@@ -55,12 +80,12 @@ export class ExtractFile implements Disposable {
 
   /** In the order of their ids, whatever the order of the source's rows. */
   *records(): Generator<PatientRecord> {
-    for (const row of this.database.prepare<[], PatientRow>(EXTRACT_QUERIES.everyone).raw().iterate())
+    for (const row of this.database.prepare<[], PatientRow>(this.queries.everyone).raw().iterate())
       yield toRecord(row, this.groupsOf(row))
   }
 
   record(id: string): PatientRecord | undefined {
-    const row = this.database.prepare<[string], PatientRow>(EXTRACT_QUERIES.one).raw().get(id)
+    const row = this.database.prepare<[string], PatientRow>(this.queries.one).raw().get(id)
     return row && toRecord(row, this.groupsOf(row))
   }
 

@@ -56,6 +56,7 @@ export const CATALOGUE_MIGRATIONS: Migrations = [
   END;`,
 ]
 
+/** These make new files only. `ExtractFile` reads an older one as it is. */
 export const EXTRACT_MIGRATIONS: Migrations = [
   /* 1 */ `
   CREATE TABLE codes (
