@@ -71,7 +71,7 @@ export function baselineNotes(facts: BaselineFacts | null): string[] {
     isDischarge &&
       !hasEarlierStays &&
       'No training patient has a stay before the index stay, so earlier admissions add nothing.',
-    `The Cox model on codes has age, sex and ${counted(codes, 'code')}, with a ridge penalty of ${grouped(penalty)} chosen on validation patients.`,
+    `The Cox model on codes has age, sex and ${counted(codes, 'code')}, with a ridge penalty of ${grouped(penalty)}${facts.isUntuned ? ', since validation patients had no outcome to choose one by' : ' chosen on validation patients'}.`,
     isRefitted && 'This run kept no baselines, so both were fitted again on its own split.',
   ]
   return notes.filter((note) => note !== false)

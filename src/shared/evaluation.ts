@@ -20,6 +20,8 @@ export type BaselineFacts = {
   /** The Cox model's codes, and its ridge penalty for the outcome. */
   codes: number
   penalty: number
+  /** Validation patients had no outcome to choose the penalty by. */
+  isUntuned: boolean
   isDischarge: boolean
   hasEarlierStays: boolean
   /** Of training patients, and of those evaluated, the share with any ICD diagnosis. */

@@ -69,12 +69,14 @@ function columnsFor(patients: ByStatus, fewest: number): Column[] {
 const inColumns = (counts: number[], columns: Column[]): number[] =>
   columns.map(({ statuses }) => sum(statuses.map((status) => counts[status])))
 
+const byOutcome = (counts: number[]): number[] => [counts[1], counts[0] + counts[2]]
+
 /**
  * How many of each row's cells may be shown, from the left: none, its total, also its outcomes, or all. A few deaths
  * then hide only themselves and the column beside them.
  */
 function cellsShown(table: number[][], columns: Column[], fewest: number): number[] {
-  const coarse = table.map((counts) => (columns.length > 0 ? [counts[1], counts[0] + counts[2]] : [sum(counts)]))
+  const coarse = table.map((counts) => (columns.length > 0 ? byOutcome(counts) : [sum(counts)]))
   const views = rowViews(coarse, fewest)
   const hidden = hiddenRows(
     table.map((counts) => inColumns(counts, columns)),
@@ -152,4 +154,17 @@ export function shownSubgroups(groups: Subgroup[], others: Map<string, Counted>,
   ]
   const views = rowViews(rows, fewest)
   return groups.filter((_, row) => views[row] === 'whole')
+}
+
+/**
+ * The same where the whole cohort is evaluated. Table 1 then counts these very patients, and each table would show a
+ * row that the other hides for a small one's sake. So none is shown whose outcomes are not in Table 1.
+ */
+export function shownSubgroupsOfAll(groups: Subgroup[], { rows }: Characteristic, fewest: number): Subgroup[] {
+  if (groups.every((group) => canShow(group, fewest))) return groups
+  const views = rowViews(
+    rows.map(({ counts }) => byOutcome(counts)),
+    fewest,
+  )
+  return groups.filter(({ value }) => views[rows.findIndex(({ label }) => label === value)] === 'whole')
 }

@@ -5,7 +5,15 @@ import * as words from '../../shared/evaluation-words.ts'
 import { counted, span } from '../../shared/words.ts'
 import type { Performance } from '../survival/assessment.ts'
 import { neededToDevelop, neededToValidate } from '../survival/sample-size.ts'
-import { attritionRows, baselineRows, canShow, shownSubgroups, splitRows, totalOf } from './counts.ts'
+import {
+  attritionRows,
+  baselineRows,
+  canShow,
+  shownSubgroups,
+  shownSubgroupsOfAll,
+  splitRows,
+  totalOf,
+} from './counts.ts'
 import { type Markup, type Section, markup, paragraphs, table } from './html.ts'
 import { type Evidence, type ReportInput, performanceOf, splitsOf } from './input.ts'
 import { drawnFigure } from './svg.ts'
@@ -49,10 +57,12 @@ function earlierRows({ earlier }: Evidence, fewest: number): string[][] {
   return lines.length > 0 ? [['Horizon', ...names.map((name) => rows.MEASURES[name].title)], ...lines] : []
 }
 
-function subgroupTable({ subgroups }: Performance, { untested }: Evidence, fewest: number): Markup {
+function subgroupTable({ subgroups }: Performance, evidence: Evidence, fewest: number): Markup {
   const names = ['harrellC', 'observedOverExpected', 'calibrationSlope'] as const
   const lines = subgroups.flatMap(({ title, groups }, place) => {
-    const shown = shownSubgroups(groups, untested[place] ?? new Map(), fewest)
+    const shown = evidence.evaluation.external
+      ? shownSubgroupsOfAll(groups, evidence.table!.characteristics[place], fewest)
+      : shownSubgroups(groups, evidence.untested[place] ?? new Map(), fewest)
     const note =
       shown.length === groups.length ? '' : shown.length === 0 ? ' (all groups hidden)' : ' (some groups hidden)'
     return [[`${title}${note}`], ...rows.subgroupRows(title, shown, names).slice(1)]

@@ -11,7 +11,7 @@ import { type Counted, canShow, splitViews, totalOf } from './counts.ts'
 
 export type CohortEvidence = {
   attrition: CohortCounts['attrition']
-  /** Null once the extract has been deleted. */
+  /** Null once the extract has been deleted. Its first characteristics are the evaluation's groupings, in order. */
   table: BaselineTable | null
   /** For each of the evaluation's groupings, the cohort's patients who were not evaluated, by value. */
   untested: Map<string, Counted>[]

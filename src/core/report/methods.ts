@@ -79,7 +79,7 @@ export function modelWords({ run: { study, result }, model }: ReportInput): stri
     model.intervals &&
     `A head that also reads age and sex was then fitted${model.frozen ? ', with the encoder frozen,' : ' together with the encoder'} for up to ${counted(hazardEpochs, 'epoch')}, ` +
       `by a piecewise exponential likelihood over ${counted(model.intervals.length, 'interval')}, to give the hazard of the outcome${model.hasCompetingRisk === false ? '' : ' and of death'}` +
-      `${model.laterStarts ? ', as of the index day and of later visits' : ''}. Risk is the cumulative incidence of those hazards.`
+      `${model.laterStarts ? ', as of the index day and of later visits' : ''}. Each interval's hazards were scaled so that training patients were expected to have as many events as they had. Risk is the cumulative incidence of those hazards.`
   return [
     `The model was a ${kind} (${counted(layers, 'layer')}, width ${width}, ${counted(heads, 'attention head')}).`,
     pretraining,
@@ -108,7 +108,7 @@ function measureWords({ test }: ReportInput): string {
     `Performance at ${span(horizon)} was measured in the test set by Harrell's and Uno's C, the time-dependent AUC, the Brier score and index of prediction accuracy, observed over expected risk, the calibration slope and net benefit.`,
     `Censoring was allowed for by inverse probability weights and by the ${competes ? 'Aalen–Johansen estimator, with death as a competing risk (and as a censoring for concordance)' : 'Kaplan–Meier estimator'}.`,
     clinical &&
-      `Two cause-specific Cox models were fitted on the same training patients for comparison: one on ${listed(clinical)}, and one on age, sex and every recorded code, with a ridge penalty chosen in the validation set.`,
+      `Two cause-specific Cox models were fitted on the same training patients for comparison: one on ${listed(clinical)}, and one on age, sex and every recorded code, with a ${baselines.isUntuned ? 'fixed ridge penalty' : 'ridge penalty chosen in the validation set'}.`,
     `The 95% confidence intervals, also of paired differences between models, come from influence functions, and describe the sampling of test patients for the fitted model.`,
     performance &&
       `The evaluation was repeated by ${listed(performance.subgroups.map(({ title }, place) => (place < 2 ? title.toLowerCase() : title)))}.`,

@@ -9,17 +9,15 @@ import { type Evidence, type ReportInput, splitsOf } from './input.ts'
 import * as methods from './methods.ts'
 import { STYLE } from './style.ts'
 import { tripodRows } from './tripod.ts'
+import { shownWarnings } from './warnings.ts'
 
 /** A study's own end of observation is in its design, and stands in for the extract's. */
-function sourceNotes({ run: { study } }: ReportInput, summary: Evidence['summary']): Markup {
-  const [{ observation, deaths }, chosen] = [extractFacts(summary), study.cohort?.observationEnd]
-  const early = {
-    topic: 'Observation',
-    text: 'Ends soon after each last event. That drops healthy patients early, and overstates risk.',
-    doubtful: true,
-  }
-  const facts = [...(!chosen ? [observation] : 'date' in chosen ? [] : [early]), deaths]
-  return markup`${facts.map(({ topic, text, doubtful }) => paragraphs([`${topic}: ${text}`], doubtful ? 'warning' : 'muted'))}`
+function sourceNotes({ run: { study, plan }, fewest }: ReportInput, { summary, evaluation }: Evidence): Markup {
+  const { observation, deaths } = extractFacts(summary)
+  const facts = study.cohort!.observationEnd ? [deaths] : [observation, deaths]
+  const sentences = facts.map(({ topic, text }) => `${topic}: ${text}`)
+  const others = evaluation.warnings.filter((text) => !sentences.includes(text) && text !== plan.reuse)
+  return markup`${facts.map(({ doubtful }, place) => paragraphs([sentences[place]], doubtful ? 'warning' : 'muted'))}${paragraphs(shownWarnings(others, fewest), 'warning')}`
 }
 
 function summarySection(input: ReportInput): Section {
@@ -53,7 +51,7 @@ function externalSection(input: ReportInput, external: Evidence): Section {
   const parts = [...cohortSections(input, external), ...resultSections(input, external)]
   return {
     title: 'External validation',
-    body: markup`${paragraphs([`The run's cohort rules and models were applied, unchanged, to ${source}.`])}${sourceNotes(input, external.summary)}
+    body: markup`${paragraphs([`The run's cohort rules and models were applied, unchanged, to ${source}.`])}${sourceNotes(input, external)}
 ${parts.map(({ title, body }) => markup`<h3>${title}</h3>${body}`)}`,
   }
 }
@@ -70,7 +68,7 @@ function sectionsOf(input: ReportInput): Section[] {
     summarySection(input),
     {
       title: 'Design',
-      body: markup`${design}${test ? sourceNotes(input, extract.summary) : table('Patients in each split', splits)}`,
+      body: markup`${design}${test ? sourceNotes(input, test) : table('Patients in each split', splits)}`,
     },
     ...(test ? cohortSections(input, test) : []),
     {

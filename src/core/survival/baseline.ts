@@ -23,6 +23,8 @@ export type Baselines = Record<BaselineName, Causes> & {
   /** Among training patients: the share with any ICD diagnosis, and whether any had a stay before the index stay. */
   icdShare: number
   hasEarlierStays: boolean
+  /** Validation patients had no outcome to choose its penalty by. */
+  isUntuned?: boolean
 }
 
 /** Strongest first, so that each fit starts near its answer. */
@@ -122,6 +124,7 @@ export function fitBaselines(
     isDischarge,
     icdShare: train.filter(({ record, indexDay }) => charlson(record, indexDay) !== null).length / train.length,
     hasEarlierStays: clinicalRows.some(({ values }) => values[EARLIER_STAYS] > 0),
+    isUntuned: countStatus(validation, 1) === 0,
   }
 }
 

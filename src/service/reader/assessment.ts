@@ -82,10 +82,13 @@ function withBaselines(
     title: BASELINE_TITLES[name],
     risks: baselineRisks(baselines, name, seen, codes, job.horizon),
   }))
-  const [{ isDischarge, hasEarlierStays, icdShare, isRefitted }, charlson] = [baselines, charlsonIndex(codes)]
+  const [{ isDischarge, hasEarlierStays, icdShare, isRefitted, isUntuned = false }, charlson] = [
+    baselines,
+    charlsonIndex(codes),
+  ]
   const evaluatedIcdShare =
     seen.filter(({ record, indexDay }) => charlson(record, indexDay) !== null).length / Math.max(1, seen.length)
-  const facts = { isDischarge, hasEarlierStays, icdShare, evaluatedIcdShare, isRefitted }
+  const facts = { isDischarge, hasEarlierStays, icdShare, evaluatedIcdShare, isRefitted, isUntuned }
   return { models, facts: { ...facts, codes: baselines.codes.length, penalty: baselines.cox[0].penalty } }
 }
 

@@ -3,7 +3,14 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { sum } from '../../../src/core/arrays.ts'
 import { randomStream } from '../../../src/core/random.ts'
-import { attritionRows, baselineRows, shownSubgroups, splitRows } from '../../../src/core/report/counts.ts'
+import {
+  attritionRows,
+  baselineRows,
+  shownSubgroups,
+  shownSubgroupsOfAll,
+  splitRows,
+} from '../../../src/core/report/counts.ts'
+import { shownWarnings } from '../../../src/core/report/warnings.ts'
 import { assess } from '../../../src/core/survival/assessment.ts'
 import { HORIZON, simulated } from '../survival/simulated.ts'
 
@@ -152,6 +159,42 @@ test('nor from taking the subgroups of test patients away from Table 1', async (
     }),
     { numRuns: 600 },
   )
+})
+
+test('nor from the subgroups of an external cohort, which Table 1 counts too', () => {
+  // Table 1 merges C and D, and so has no small row of its own.
+  const cells = { A: [12, 300], B: [40, 200], C: [20, 50], D: [3, 40] }
+  const groups = Object.entries(cells).map(([value, [outcomes, rest]]) => ({
+    value,
+    outcomes,
+    patients: outcomes + rest,
+  }))
+  const rows = [
+    { label: 'A', counts: [300, 12, 0] },
+    { label: 'B', counts: [200, 40, 0] },
+    { label: '2 other values', counts: [90, 23, 0] },
+  ]
+  const given = (shown) =>
+    recoverable(
+      Object.values(cells),
+      [[0], [1], [2, 3], ...shown.map((group) => [groups.indexOf(group)])].flatMap((own) =>
+        [0, 1].map((column) => [own, [column]]),
+      ),
+    )
+  expect(given(shownSubgroups(groups, new Map(), FEWEST))).toEqual([[[3], [0]]])
+  const shown = shownSubgroupsOfAll(groups, { rows }, FEWEST)
+  expect([shown.map(({ value }) => value), given(shown)]).toEqual([['A', 'B'], []])
+  expect(shownSubgroupsOfAll(groups, { rows }, 1)).toEqual(groups)
+})
+
+test('warnings are passed on, except those with a count or a share, of which the reader is told', () => {
+  const plain = [
+    'The pattern ICD9CM:428* matches no code in this extract.',
+    'Observation is set to end on 2024-12-31, but nothing is recorded after 2019-06-30.',
+  ]
+  const all = [...plain, 'Test patients have 3 outcomes.', 'Most follow-up is shorter than the horizon: 99.1% leave.']
+  expect(shownWarnings(all, FEWEST)).toEqual([...plain, expect.stringMatching(/^Left out here.*: 2 warnings\./)])
+  expect([shownWarnings(all, 1), shownWarnings(plain, FEWEST)]).toEqual([all, plain])
 })
 
 /** Every count that the figures give away exactly, as they do when nobody is censored early, and their differences. */
