@@ -15,6 +15,7 @@ import { PAPER } from '../shared/audit.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { PAPER_SWEEP, paperStudy } from '../shared/paper-design.ts'
 import { PRESET_NAMES, type PresetName } from '../shared/presets.ts'
+import { counted } from '../shared/words.ts'
 import { type AddCommand, type Context, cancellable } from './context.ts'
 import { columns, print, printTable, tell, warn } from './output.ts'
 
@@ -67,6 +68,9 @@ async function repeatPaperCommand(context: Context, extract: string, { preset, o
     if (state !== 'done') throw new Cancelled(`${id} was ${state}. Give the same command again to carry on.`)
   }
   const runs = await service.audits.paperRuns(extract, preset)
+  const missing = PAPER_SWEEP.seeds.length * PAPER_SWEEP.shares.length - runs.length
+  if (missing > 0)
+    warn([`The table lacks ${counted(missing, 'run')} that another window or command has yet to finish.`])
   print(json, { runs }, ['Mean (sd) over seeds:', ...columns(paperRows(runs))])
 }
 

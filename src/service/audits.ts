@@ -9,6 +9,7 @@ import { Refusal } from '../shared/errors.ts'
 import type { PresetName } from '../shared/presets.ts'
 import type { Run, RunState } from '../shared/run.ts'
 import { CodeLists } from '../store/code-lists.ts'
+import { originOf } from './encoders.ts'
 import { paperPlaces, startPaperRuns } from './paper-runs.ts'
 import type { Parts } from './parts.ts'
 import type { SpaceSource } from './reader/code-space.ts'
@@ -54,7 +55,7 @@ export class Audits {
         .maps()
         .filter(({ summary }) => !summary.to.every((to) => to.startsWith('ICD'))),
       seed: seed ?? run.study.seed,
-      trainingPatients: run.plan.splits.train.patients,
+      trainingPatients: originOf(workspace, run).patients,
       pretraining: run.result!.pretraining,
     }
     const stamps = job.groupings.map(

@@ -54,7 +54,7 @@ function neighbourQuality(
 
 const NO_GUESSES =
   'This run kept no guesses at masked codes, so it has no second figure and no loss on rare codes. ' +
-  'A run that does its own pretraining with this version of Espalier has them.'
+  'A new run has them.'
 
 export function auditEmbeddings(inputs: AuditInputs): Omit<Audit, 'run' | 'vectors'> {
   const { embeddings, debiased, seed, population, guesses, pretraining } = inputs

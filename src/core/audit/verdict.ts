@@ -5,6 +5,8 @@ import { percent } from '../../shared/words.ts'
 /** Mean cosines this close to zero, or to each other, count as level. */
 const LEVEL = 0.05
 const STRONG = 0.2
+/** Nats. The remedy starts a model at the frequencies' own loss, so a hair below that is noise. */
+const LEAST_GAIN = 0.05
 
 type Findings = Pick<Audit, 'cosine' | 'loss' | 'neighbours' | 'debiased'>
 
@@ -17,34 +19,53 @@ const HEADLINES: Record<Verdict['bias'], string> = {
 
 const againstChance = ({ share, chance }: Share): string => `${percent(share)} (by chance, ${percent(chance)})`
 
-function biasOf({ cosine, loss }: Findings): Verdict['bias'] {
-  const [rare, across] = [cosine['rare-rare'].mean, cosine['comm-rare'].mean]
+const isNearZero = (cosine: Findings['cosine']): boolean =>
+  Math.max(Math.abs(cosine['rare-rare'].mean), Math.abs(cosine['comm-rare'].mean)) <= LEVEL
+
+/** One direction that every code shares raises all six alike, and says nothing about frequency. */
+function areAllAlike(cosine: Findings['cosine']): boolean {
   const means = PAIRS.map((pair) => cosine[pair].mean)
-  // One direction that every code shares raises all six alike, and says nothing about frequency.
-  const isLevel =
-    Math.max(Math.abs(rare), Math.abs(across)) <= LEVEL || Math.max(...means) - Math.min(...means) <= LEVEL
-  if (!isLevel) return rare > STRONG && rare - across > STRONG ? 'strong' : 'some'
-  const hasLearned = loss.all !== null && (loss.frequencyBaseline === null || loss.all < loss.frequencyBaseline)
-  return hasLearned ? 'none' : 'unclear'
+  return Math.max(...means) - Math.min(...means) <= LEVEL
 }
 
-function lossSentence({ all, frequencyBaseline }: Findings['loss']): string {
+const hasLearned = ({ all, frequencyBaseline }: Findings['loss']): boolean =>
+  all !== null && (frequencyBaseline === null || all < frequencyBaseline - LEAST_GAIN)
+
+function biasOf({ cosine, loss }: Findings): Verdict['bias'] {
+  if (isNearZero(cosine) || areAllAlike(cosine)) return hasLearned(loss) ? 'none' : 'unclear'
+  const [rare, across] = [cosine['rare-rare'].mean, cosine['comm-rare'].mean]
+  return rare > STRONG && rare - across > STRONG ? 'strong' : 'some'
+}
+
+function similaritySentences({ cosine }: Findings): string {
+  const yardstick =
+    areAllAlike(cosine) && !isNearZero(cosine)
+      ? 'All other codes are about as alike, so that owes nothing to frequency.'
+      : `Without bias both lie within ${LEVEL} of zero.`
+  return (
+    `Two rare codes have a similarity of ${signed(cosine['rare-rare'].mean)} on average, and a rare and a common code ` +
+    `${signed(cosine['comm-rare'].mean)}. ${yardstick}`
+  )
+}
+
+function lossSentence({ loss }: Findings): string {
+  const { all, frequencyBaseline } = loss
   if (all === null) return 'This run has no held-out loss, so nothing here shows that it learned.'
   if (frequencyBaseline === null) return `Its loss on held-out codes is ${all.toFixed(2)}.`
   const against = `loss ${all.toFixed(2)} against ${frequencyBaseline.toFixed(2)}`
-  return all < frequencyBaseline
+  return hasLearned(loss)
     ? `It guesses held-out codes better than their frequencies alone do (${against}).`
-    : `It guesses held-out codes no better than their frequencies alone do (${against}): pretrain for longer.`
+    : `It guesses held-out codes little or no better than their frequencies alone do (${against}): pretrain for longer.`
 }
 
 function neighbourSentences({ neighbours: { rare, family, groupings }, debiased }: Findings): string {
   const independent = groupings.find(({ usedInTraining }) => !usedInTraining)
-  const opening = `Of a rare code's nearest codes,`
-  const sentences = [rare.chance < 1 ? `${opening} ${againstChance(rare)} are rare too.` : opening]
+  const sentences = [`Of a rare code's nearest codes, ${againstChance(rare)} are rare too.`]
   if (independent) {
     sentences.push(
       `${againstChance(independent.all)} share its group in ${independent.name}; outside its own prefix, ${againstChance(independent.beyondPrefix)} do.`,
     )
+    if (debiased) sentences.push('Vectors composed from ancestors get part of both for free.')
   } else if (family) {
     const caveat = debiased ? ' Vectors composed from ancestors get that for free, so it does not show learning.' : ''
     sentences.push(`${againstChance(family.all)} are from its own family.${caveat}`)
@@ -53,14 +74,10 @@ function neighbourSentences({ neighbours: { rare, family, groupings }, debiased 
 }
 
 export function verdictOn(findings: Findings): Verdict {
-  const { cosine } = findings
   const bias = biasOf(findings)
-  const similarity =
-    `Two rare codes have a similarity of ${signed(cosine['rare-rare'].mean)} on average, and a rare and a common code ` +
-    `${signed(cosine['comm-rare'].mean)}. Without bias both lie within ${LEVEL} of zero.`
   return {
     bias,
     headline: HEADLINES[bias],
-    reasons: [similarity, neighbourSentences(findings), lossSentence(findings.loss)],
+    reasons: [similaritySentences(findings), neighbourSentences(findings), lossSentence(findings)],
   }
 }

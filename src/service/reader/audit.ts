@@ -16,9 +16,14 @@ type AuditJob = VectorSource &
     guesses: string
     groupings: CodeMapName[]
     seed: number
+    /** Those that the encoder was pretrained on, for a model file that does not say. */
     trainingPatients: number
     pretraining: PretrainingResult
   }
+
+const REUSED =
+  'This run reused an encoder. Codes are counted in the patients that it was pretrained on, and loss and guesses are ' +
+  "measured in this run's validation patients, whom it may have seen."
 
 function readGuesses(path: string): Guesses | undefined {
   if (!existsSync(path)) return undefined
@@ -44,6 +49,7 @@ export function auditRun(job: AuditJob): ReturnType<typeof auditEmbeddings> {
     familyOf: codeFacts(job).familyOf,
     groupings: groupings.filter((grouping) => grouping !== undefined),
   })
+  if (job.study.model.pretrained) audit.notes.push(REUSED)
   const lost = job.groupings.filter((_, at) => !groupings[at])
   audit.notes.push(
     ...lost.map(({ name }) => `The grouping "${name}" is damaged in this workspace. Add its file again.`),

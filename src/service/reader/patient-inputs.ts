@@ -27,7 +27,7 @@ const MOST_REMOVED = 200
 const MANY_UNKNOWN = 0.1
 
 const INDEX_ONLY =
-  'This model was trained for the index day only, so its risks as of later visits may be well off. A new run is trained for those too.'
+  'This model was trained for the index day only, so its risks as of later visits may be well off. A run with model.laterStarts, the default, is trained for those too.'
 
 function memberOf({ study, extract, patient }: PatientJob): { record: PatientRecord; days: Day[]; end: FollowUp } {
   if (extract.state === 'deleted') {

@@ -99,6 +99,18 @@ test('the verdict tells bias from a shared direction, and does not praise an unt
   expect(audit(embeddingsOf(300, 32), 7).verdict.bias).toBe('unclear')
 })
 
+test("a loss within noise of the frequencies' own is not learning", () => {
+  const { bias, reasons } = audit(embeddingsOf(300, 32), 5.998).verdict
+  expect([bias, reasons[2]]).toEqual(['unclear', expect.stringContaining('no better')])
+})
+
+test('the reasons agree with the headline, and are whole sentences where every code is rare', () => {
+  expect(audit(embeddingsOf(300, 32, () => 2)).verdict.reasons[0]).toContain('owes nothing to frequency')
+  const { codes, vectors } = embeddingsOf(30, 8)
+  const allRare = { codes: codes.map((_, at) => `LOCAL:${at}`), patients: codes.map(() => 2), vectors }
+  expect(audit(allRare).verdict.reasons[1]).toMatch(/are rare too\.$/)
+})
+
 test('detrending leaves no mean and no correlation with log frequency', () => {
   const embeddings = embeddingsOf(200, 3, (row, column) => column * Math.log(row + 1))
   const [before, after] = [rowsOf(embeddings.vectors), rowsOf(detrended(embeddings).vectors)]
