@@ -39,6 +39,8 @@ export function encoderNamed(workspace: Workspace, name: string): Encoder {
   if (run) {
     if (run.state !== 'done')
       throw new Refusal(`${name} has not finished, so it has no encoder yet. Let it finish first.`)
+    if (run.study.training.pretrainEpochs === 0 && !run.plan.origin)
+      throw new Refusal(`${name} did no pretraining, so its encoder is only random numbers. Choose another.`)
     const files = workspace.runFiles(name)
     const extractName = run.plan.origin ? undefined : workspace.extractWithId(run.extractId).name
     return { name, path: files.encoder, origin: originOf(workspace, run), seen: encoderFiles(files).seen, extractName }

@@ -1,8 +1,8 @@
 // Ways in which a reused encoder may suit a study badly, short of having seen its test patients.
 import { designOf } from '../../core/exposure.ts'
 import { readModelCard } from '../../core/model-files.ts'
-import { FIRST_CODE, UNK } from '../../core/sequence/vocabulary.ts'
-import { splitOf } from '../../core/split.ts'
+import { FIRST_CODE, UNK, firstBorrowed } from '../../core/sequence/vocabulary.ts'
+import { developmentSplitOf, splitOf } from '../../core/split.ts'
 import { Refusal } from '../../shared/errors.ts'
 import { type Encoder, tokenOptions } from '../../shared/origin.ts'
 import { counted, percent } from '../../shared/words.ts'
@@ -12,18 +12,20 @@ import type { Population, StudyOnExtract } from './population.ts'
 const MANY_UNKNOWN_CODES = 0.1
 
 function codeWarnings({ name, path }: Encoder, population: Population): string[] {
-  const { tokens } = population.encode(population.splits.train, readModelCard(path).vocabulary)
-  const [unknown, known] = [tokens.filter((token) => token === UNK), tokens.filter((token) => token >= FIRST_CODE)]
-  if (known.length === 0) {
+  const { vocabulary } = readModelCard(path)
+  const { tokens } = population.encode(population.splits.train, vocabulary)
+  const codes = tokens.filter((token) => token === UNK || token >= FIRST_CODE)
+  if (codes.every((token) => token === UNK)) {
     throw new Refusal(
       `The encoder of ${name} knows none of this cohort's codes. Use the sequence options and the code systems that it had, or remove model.pretrained.`,
     )
   }
-  const share = unknown.length / (unknown.length + known.length)
+  const share = codes.filter((token) => token === UNK || token >= firstBorrowed(vocabulary)).length / codes.length
+  const standIn = vocabulary.ancestry ? 'the nearest broader code that it knows, or else as [UNK]' : '[UNK]'
   return share < MANY_UNKNOWN_CODES
     ? []
     : [
-        `${percent(share)} of the training patients' codes are new to the encoder of ${name}, which reads them as [UNK].`,
+        `${percent(share)} of the training patients' codes are new to the encoder of ${name}, which reads them as ${standIn}.`,
       ]
 }
 
@@ -43,13 +45,12 @@ function splitWarnings(
   { study, extract }: StudyOnExtract,
 ): string[] {
   const isSameRecords = origin.fingerprint === extract.summary.fingerprint
-  if (study.split.by === 'calendar') {
-    const isSamePeriod = isSameRecords && origin.design === designOf(study)
-    return isSamePeriod ? [] : [`The encoder of ${name} may have read other patients' records from the test period.`]
-  }
-  if (!isSameRecords || origin.splitBy !== 'patient') return []
+  if (study.split.by === 'calendar' && !(isSameRecords && origin.design === designOf(study)))
+    return [`The encoder of ${name} may have read other patients' records from the test period.`]
+  if (!isSameRecords) return []
+  const sideOf = origin.splitBy === 'patient' ? splitOf : developmentSplitOf
   const taught = population.splits.validation.filter(
-    ({ record }) => splitOf(origin.splitSeed, record.id, origin.validationShare) === 'train',
+    ({ record }) => sideOf(origin.splitSeed, record.id, origin.validationShare) === 'train',
   )
   return taught.length === 0
     ? []
