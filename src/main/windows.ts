@@ -5,10 +5,12 @@ import { app } from 'electron'
 import { setMenu } from './menu.ts'
 import { recentWorkspaces, rememberWorkspace } from './preferences.ts'
 import { bringForward } from './run-watch.ts'
-import { offerAnother } from './workspace-dialogs.ts'
+import { offerAnother, stopRestoring } from './workspace-dialogs.ts'
 import { WorkspaceWindow } from './workspace-window.ts'
 
 const identityOf = (folder: string): string => (existsSync(folder) ? realpathSync.native(folder) : resolve(folder))
+
+const exit = (): void => void stopRestoring().then(() => app.exit())
 
 export class Windows {
   private readonly opened = new Map<string, WorkspaceWindow>()
@@ -51,12 +53,12 @@ export class Windows {
   }
 
   private endIfEmpty(): void {
-    if (this.opened.size + this.openDialogs === 0) app.exit()
+    if (this.opened.size + this.openDialogs === 0) exit()
   }
 
   /** For when the system ends the app, and nobody is there to answer a warning. */
   closeUnasked(): void {
-    if (this.opened.size === 0) app.exit()
+    if (this.opened.size === 0) exit()
     for (const each of this.opened.values()) each.closeUnasked()
   }
 }

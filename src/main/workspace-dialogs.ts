@@ -1,10 +1,10 @@
 // The native dialogs about whole workspaces. They work with no window open, as after a workspace was refused.
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
 import { BrowserWindow, type MessageBoxOptions, type OpenDialogOptions, dialog } from 'electron'
-import { restore } from '../service/backups.ts'
-import { CATALOGUE } from '../service/workspace.ts'
-import { toFailure } from '../shared/errors.ts'
+import { isVacant, restore } from '../service/restore.ts'
+import { CATALOGUE, SCRATCH } from '../service/workspace.ts'
+import { Cancelled, toFailure } from '../shared/errors.ts'
 
 async function choose(title: string, kind: 'openFile' | 'openDirectory'): Promise<string | undefined> {
   const options: OpenDialogOptions = { title, message: title, properties: [kind, 'createDirectory', 'dontAddToRecent'] }
@@ -12,14 +12,21 @@ async function choose(title: string, kind: 'openFile' | 'openDirectory'): Promis
   return (await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options))).filePaths[0]
 }
 
-const isEmpty = (folder: string): boolean => !existsSync(folder) || readdirSync(folder).length === 0
-
 /** A folder that holds other things gets a workspace inside it, not all over it. */
 export async function chooseWorkspace(): Promise<string | undefined> {
   const folder = await choose('Choose a workspace, or an empty folder for a new one', 'openDirectory')
-  if (!folder || isEmpty(folder) || existsSync(join(folder, CATALOGUE)) || existsSync(join(folder, 'espalier-scratch')))
+  if (!folder || isVacant(folder) || existsSync(join(folder, CATALOGUE)) || existsSync(join(folder, SCRATCH)))
     return folder
   return join(folder, 'Espalier workspace')
+}
+
+const quitting = new AbortController()
+const restores: Promise<void>[] = []
+
+/** Resolves once every restore under way has removed what it unpacked. */
+export function stopRestoring(): Promise<unknown> {
+  quitting.abort(new Cancelled())
+  return Promise.allSettled(restores)
 }
 
 /** Returns the new workspace's folder. */
@@ -27,8 +34,10 @@ export async function restoreWorkspace(): Promise<string | undefined> {
   const backup = await choose('Choose the backup to restore', 'openFile')
   const place = backup && (await choose('Choose where to put the restored workspace', 'openDirectory'))
   if (!backup || !place) return undefined
-  const folder = isEmpty(place) ? place : join(place, `${basename(backup, extname(backup))} restored`)
-  await restore(backup, folder)
+  const folder = isVacant(place) ? place : join(place, `${basename(backup, extname(backup))} restored`)
+  const restoring = restore(backup, folder, quitting.signal)
+  restores.push(restoring)
+  await restoring
   return folder
 }
 

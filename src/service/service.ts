@@ -82,8 +82,8 @@ export class Service implements AsyncDisposable {
     }
   }
 
-  backUp(path: string): Promise<CallResult<'workspace.backUp'> & object> {
-    const backup = backUp(this.workspace, path)
+  backUp(path: string, signal?: AbortSignal): Promise<CallResult<'workspace.backUp'> & object> {
+    const backup = backUp(this.workspace, path, signal)
     this.backups.push(backup)
     return backup
   }

@@ -30,6 +30,8 @@ export function defaultWorkspace(): string {
 }
 
 export const CATALOGUE = 'espalier.sqlite'
+/** Unfinished work, in folders named `job-…` that each hold a `lock`. */
+export const SCRATCH = 'espalier-scratch'
 /** With the catalogue, these are what a backup holds. */
 export const STORED_FOLDERS = ['extracts', 'dictionaries', 'code-maps', 'models', 'runs']
 
@@ -89,7 +91,7 @@ export class Workspace implements Disposable {
     this.catalogue = new Catalogue(join(this.folder, CATALOGUE))
     this.trail = new Trail(this.catalogue)
     this.settings = new Settings(join(this.folder, 'settings.json'))
-    for (const name of [...STORED_FOLDERS, 'espalier-scratch']) makePrivateFolder(join(this.folder, name))
+    for (const name of [...STORED_FOLDERS, SCRATCH]) makePrivateFolder(join(this.folder, name))
     this.sweep()
     this.dropUnusedExtracts()
   }
@@ -148,7 +150,7 @@ export class Workspace implements Disposable {
   /** A folder for unfinished work. It goes when disposed of or, after a crash, at the next sweep. */
   scratch(): Disposable & { folder: string } {
     return this.catalogue.atomically(() => {
-      const folder = mkdtempSync(join(this.folder, 'espalier-scratch', 'job-'))
+      const folder = mkdtempSync(join(this.folder, SCRATCH, 'job-'))
       const lock = tryLock(join(folder, 'lock'))!
       const remove = (): void => {
         this.catalogue.atomically(() => {
@@ -186,12 +188,12 @@ export class Workspace implements Disposable {
 
   /** Undefined while another window has the workspace. Commands need no such claim. */
   claimForWindow(): Disposable | undefined {
-    return tryLock(join(this.folder, 'espalier-scratch', 'window-lock'))
+    return tryLock(join(this.folder, SCRATCH, 'window-lock'))
   }
 
   /** Removes the scratch folders of jobs that were killed. */
   private sweep(): void {
-    const parent = join(this.folder, 'espalier-scratch')
+    const parent = join(this.folder, SCRATCH)
     this.catalogue.atomically(() => {
       for (const name of readdirSync(parent).filter((entry) => entry.startsWith('job-'))) {
         const lock = tryLock(join(parent, name, 'lock'))

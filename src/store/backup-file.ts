@@ -18,7 +18,11 @@ const SCHEMA = `
 
 export type BackupSize = { files: number; bytes: number }
 
-export async function writeBackup(path: string, files: Iterable<[string, AsyncIterable<Buffer>]>): Promise<BackupSize> {
+export async function writeBackup(
+  path: string,
+  files: Iterable<[string, AsyncIterable<Buffer>]>,
+  signal?: AbortSignal,
+): Promise<BackupSize> {
   const database = new Sqlite(path)
   try {
     database.exec(`${SCHEMA} BEGIN`)
@@ -27,6 +31,7 @@ export async function writeBackup(path: string, files: Iterable<[string, AsyncIt
     for (const [name, pieces] of files) {
       const hash = createHash('sha256')
       for await (const piece of pieces) {
+        signal?.throwIfAborted()
         addPiece.run(name, size.bytes, piece)
         hash.update(piece)
         size.bytes += piece.length
@@ -44,10 +49,13 @@ export async function writeBackup(path: string, files: Iterable<[string, AsyncIt
 export const damagedBackup = (path: string): Refusal =>
   new Refusal(`${path} is damaged, or is not an Espalier backup. Use another copy; nothing was restored.`)
 
-function* checkedPieces(database: Database, path: string, sha256: string): Generator<Buffer> {
+type Listed = { path: string; sha256: string }
+
+function* checkedPieces(database: Database, { path, sha256 }: Listed, signal?: AbortSignal): Generator<Buffer> {
   const hash = createHash('sha256')
   const pieces = database.prepare<[string], Buffer>('SELECT bytes FROM pieces WHERE path = ? ORDER BY position')
   for (const piece of pieces.pluck().iterate(path)) {
+    signal?.throwIfAborted()
     hash.update(piece)
     yield piece
   }
@@ -58,6 +66,7 @@ function* checkedPieces(database: Database, path: string, sha256: string): Gener
 export async function readBackup(
   path: string,
   take: (name: string, pieces: Iterable<Buffer>) => Promise<void>,
+  signal?: AbortSignal,
 ): Promise<void> {
   let database: Database | undefined
   try {
@@ -66,9 +75,9 @@ export async function readBackup(
     if (database.pragma('application_id', { simple: true }) !== APPLICATION_ID) throw damagedBackup(path)
     if (database.pragma('user_version', { simple: true }) !== FORMAT)
       throw new Refusal(`${path} was written by a newer Espalier. Restore it with that version.`)
-    const files = database.prepare<[], { path: string; sha256: string }>('SELECT path, sha256 FROM files').all()
+    const files = database.prepare<[], Listed>('SELECT path, sha256 FROM files').all()
     if (files.length !== database.prepare('SELECT files FROM contents').pluck().get()) throw damagedBackup(path)
-    for (const file of files) await take(String(file.path), checkedPieces(database, file.path, file.sha256))
+    for (const file of files) await take(String(file.path), checkedPieces(database, file, signal))
   } catch (error) {
     if (!database) throw new Refusal(`${path} cannot be read. Give the path of a backup.`)
     throw errorCode(error).startsWith('SQLITE_') ? damagedBackup(path) : error
