@@ -39,10 +39,12 @@ export function sentenceAt(problems: StudyProblem[], path: string): string | und
 }
 
 export function useDraft(saved: SavedStudy | undefined): Draft | undefined {
-  const [edited, setEdited] = useState<Pick<SavedStudy, 'id' | 'study'>>()
+  const [edited, setEdited] = useState<Pick<SavedStudy, 'id' | 'study'> & { savedAt?: string }>()
   const [history, setHistory] = useState<History>({ past: [], future: [] })
   const save = useAction('study.save')
-  const study = edited && edited.id === saved?.id ? edited.study : saved?.study
+  // Once the overview has the edit it is the one copy again, and shows a rename or another window's edits too.
+  const isAhead = saved && edited?.id === saved.id && (!edited.savedAt || edited.savedAt > saved.updatedAt)
+  const study = isAhead ? edited.study : saved?.study
   const problems = useMemo(() => (study ? checkStudy(study).problems : []), [study])
   if (!saved || !study) return undefined
 
@@ -52,8 +54,9 @@ export function useDraft(saved: SavedStudy | undefined): Draft | undefined {
     const next = { id, study: to }
     setEdited(next)
     setHistory({ ...after, id })
-    // Once the overview has the edit it is the one copy again, and shows a rename or another window's edits too.
-    save.mutate(next, { onSuccess: () => setEdited((latest) => (latest === next ? undefined : latest)) })
+    save.mutate(next, {
+      onSuccess: (savedAt) => setEdited((latest) => (latest === next ? { ...next, savedAt } : latest)),
+    })
   }
   const change = (values: Partial<StudyFile>): void => {
     const field = isTextField(document.activeElement) ? document.activeElement : undefined

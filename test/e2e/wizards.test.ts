@@ -148,7 +148,7 @@ test.skipIf(windowProblem)(
     await keys(page.getByLabel('[SEP] between visits'), 'Space')
     await answerDialogs(join(tempFolder({ 'groups.csv': 'system,code,group\nICD10CM,E11.9,diabetes\n' }), 'groups.csv'))
     await press('Add a map…')
-    await see('1 code of ICD10CM become')
+    await see('Maps 1 code of ICD10CM')
     await type('Fewest training patients for a code', '10000')
     await keys(page.getByLabel('Examples, from shortest'), 'End')
     await expect.poll(() => figure('Distinct codes'), { timeout: 30_000 }).toBe('0')

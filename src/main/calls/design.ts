@@ -15,7 +15,7 @@ const fileName = (title: string, ending: string): string =>
 
 export const designCalls: Answers<DesignResults> = ({ service, dialogs }) => ({
   'study.create': ({ study }) => service.saveStudy(study),
-  'study.save': ({ id, study }) => void service.saveStudy(study, id),
+  'study.save': ({ id, study }) => service.saveStudy(study, id).updatedAt,
   'study.delete': ({ id }) => service.deleteStudy(id),
   'study.export': ({ study }) => dialogs.save('study.json', [jsonText(parseStudy(study))]),
   async 'study.open'() {

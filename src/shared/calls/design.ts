@@ -44,7 +44,8 @@ export const DESIGN_ARGUMENTS = {
 /** A call that opens a file answers null if the researcher backs out. */
 export type DesignResults = {
   'study.create': SavedStudy
-  'study.save': void
+  /** When it was saved. */
+  'study.save': string
   'study.delete': void
   'study.export': boolean
   'study.open': StudyFile | null
