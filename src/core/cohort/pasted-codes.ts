@@ -32,8 +32,10 @@ function patternIn(system: string, written: string, codes: CodeEntry[]): string 
   return patternOf(storedSpelling(isBranch ? `${wild}*` : wild))
 }
 
-/** A dot shows whether an ICD-9 code is a diagnosis (428.0) or a procedure (42.80). */
+/** A dot tells an ICD-9 diagnosis (428.0) from a procedure (42.80), and its E878.1 from ICD-10's E87.81. */
 function fitsDot(system: string, written: string): boolean {
+  if (/^E\d\d([.*%]|$)/i.test(written)) return system !== 'ICD9CM'
+  if (/^E\d{3}\./i.test(written)) return system !== 'ICD10CM'
   const before = /^\d+(?=\.)/.exec(written)?.[0].length
   return before === undefined || ({ ICD9CM: 3, ICD9PCS: 2, ICD10PCS: 0 }[system] ?? before) === before
 }

@@ -100,3 +100,12 @@ test('a pasted code whose system is in doubt is asked about, and text that was p
   })
   expect(readPastedCodes('4280', ICD, 'ICD9PCS').patterns).toEqual(['ICD9PCS:42.80'])
 })
+
+test("a pasted E code goes to the edition that its dot shows, even where only the other's spelling is in the extract", () => {
+  const older = [{ code: 'ICD9CM:E8781', title: 'Complication of an implant', patients: 9 }]
+  const newer = [{ code: 'ICD10CM:E8889', title: 'Other metabolic disorders', patients: 9 }]
+  expect(readPastedCodes('E87.8, E87', older).patterns.filter((code) => code.startsWith('ICD9'))).toEqual([])
+  expect(readPastedCodes('E878.1', older).patterns).toEqual(['ICD9CM:E878.1'])
+  expect(readPastedCodes('E888.9', newer).patterns).not.toContain('ICD10CM:E88.89')
+  expect(readPastedCodes('E88.89', newer).patterns).toEqual(['ICD10CM:E88.89'])
+})
