@@ -71,8 +71,12 @@ export function ruleProblems(
 function observationWarnings({ observationEnd }: CohortRules, extract: ExtractSummary): string[] {
   if (!observationEnd)
     return extract.observationEnd === 'lastVisit' ? [`Observation: ${extractFacts(extract).observation.text}`] : []
-  if ('daysAfterLastEvent' in observationEnd)
-    return ['Follow-up ends soon after each last event. That drops healthy patients early, and overstates risk.']
+  if ('daysAfterLastEvent' in observationEnd) {
+    const early = 'Follow-up ends soon after each last event. That drops healthy patients early, and overstates risk.'
+    const late =
+      ' For patients seen shortly before the export, it also counts days that the export does not cover as free of outcomes, which understates risk.'
+    return [observationEnd.daysAfterLastEvent > QUIET_DAYS ? early + late : early]
+  }
   if (extract.datesShifted)
     return ["This extract's dates are shifted for each patient, so a calendar end of observation has no meaning."]
   if (!extract.dates || dayFromIso(observationEnd.date) <= dayFromIso(extract.dates.last) + QUIET_DAYS) return []
