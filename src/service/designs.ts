@@ -6,7 +6,7 @@ import { Refusal } from '../shared/errors.ts'
 import type { ListedCodeMap } from '../shared/previews.ts'
 import { type StudyFile, parseStudy } from '../shared/study.ts'
 import { CodeLists } from '../store/code-lists.ts'
-import { encoderNamed } from './encoders.ts'
+import { encoderNamed, withEncoder } from './encoders.ts'
 import type { Parts } from './parts.ts'
 import type { designReads } from './reader/calls/design.ts'
 import { removeIfPossible } from './workspace.ts'
@@ -40,10 +40,12 @@ export class Designs {
     name: Name,
     args: Omit<Arguments<Name>, 'extract' | 'study'> & { study: StudyFile },
   ): Answer<Name> {
-    const study = parseStudy(args.study)
-    const reused = study.model.pretrained
-    const pretrained = reused && NEED_VOCABULARY.has(name) ? encoderNamed(this.parts.workspace, reused).path : undefined
-    return this.aboutExtract(name, { ...args, study, pretrained, extract: study.extract } as never)
+    const asked = parseStudy(args.study)
+    const reused = asked.model.pretrained
+    const encoder = reused && NEED_VOCABULARY.has(name) ? encoderNamed(this.parts.workspace, reused) : undefined
+    // As in a run, a reused encoder decides the architecture, and with it the usual number of tokens.
+    const study = encoder ? withEncoder(args.study, encoder) : asked
+    return this.aboutExtract(name, { ...args, study, pretrained: encoder?.path, extract: study.extract } as never)
   }
 
   /** Adding the same map again mends its stored copy, and keeps one entry. */

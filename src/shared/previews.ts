@@ -3,7 +3,7 @@ import type { CohortCounts, Cohort } from '../core/cohort/cohort.ts'
 import type { CohortCurves, Estimate } from '../core/cohort/curves.ts'
 import type { CodeEntry } from '../core/record.ts'
 import type { PaddedSequence } from '../core/sequence/flatten.ts'
-import type { CohortRules } from './study.ts'
+import type { CohortRules, Study } from './study.ts'
 import type { SetEntry } from './study/code-set.ts'
 import type { CodeMapName } from './study/sequence.ts'
 
@@ -84,7 +84,9 @@ export type PatientSequence = PaddedSequence & {
 export type TreeCode = Pick<CodeEntry, 'code' | 'title'> & { position: number | null; from?: string }
 export type TreeVisit = Omit<VisitView, 'codes'> & { codes: TreeCode[] }
 
+/** For the hierarchical model, `positions` count within each visit. */
 export type SequenceView = PatientSequence & {
+  model: Pick<Study['model'], 'architecture' | 'embeddings'>
   visits: TreeVisit[]
   /** The first few visits after the cut. */
   later: TreeVisit[]

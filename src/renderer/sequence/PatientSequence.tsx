@@ -54,9 +54,28 @@ function Linked({ view, isMasked }: { view: SequenceView; isMasked: boolean }): 
   )
 }
 
-type Props = { study?: StudyFile; examples: string[]; isHierarchical: boolean }
+const INPUT_ROWS = { age: 'Age', visit: 'Visit', position: 'Position' } as const
 
-export function PatientSequence({ study, examples, isHierarchical }: Props): ReactElement {
+function ModelNotes({ architecture, embeddings }: SequenceView['model']): ReactElement {
+  const unread = (['age', 'visit', 'position'] as const).filter((row) => !embeddings[row]).map((row) => INPUT_ROWS[row])
+  return (
+    <>
+      {architecture === 'hierarchical' && (
+        <p className="muted">
+          The hierarchical model reads each visit by itself first: it counts positions within a visit, and passes over
+          [SEP].
+        </p>
+      )}
+      {unread.length > 0 && (
+        <p className="muted">{`With this study's settings, these rows do not go in with each code: ${unread.join(', ')}.`}</p>
+      )}
+    </>
+  )
+}
+
+type Props = { study?: StudyFile; examples: string[] }
+
+export function PatientSequence({ study, examples }: Props): ReactElement {
   const [[typed, setTyped], [isMasked, setMasked], [draw, setDraw]] = [useState(''), useState<boolean>(), useState(0)]
   // The patient on show stays while options change, although the examples do not.
   const [followed, follow] = useState(examples[Math.floor(examples.length / 2)])
@@ -119,12 +138,7 @@ export function PatientSequence({ study, examples, isHierarchical }: Props): Rea
           </p>
         </div>
       </div>
-      {isHierarchical && (
-        <p className="muted">
-          The hierarchical model reads each visit by itself first: it counts positions within a visit, and passes over
-          [SEP].
-        </p>
-      )}
+      {sequence.data && <ModelNotes {...sequence.data.model} />}
     </Card>
   )
 }

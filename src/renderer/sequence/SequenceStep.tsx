@@ -36,11 +36,7 @@ function Results({ draft, goTo }: Navigation & { draft: Draft }): ReactElement {
       {(shown) => (
         <>
           <CohortSummary {...shown} />
-          <PatientSequence
-            study={summarised}
-            examples={shown.examples}
-            isHierarchical={draft.study.model?.architecture === 'hierarchical'}
-          />
+          <PatientSequence study={summarised} examples={shown.examples} />
           <section className="card">
             <Answer query={batches} waiting="Planning batches…">
               {(planned) => <Batches {...planned} />}

@@ -101,6 +101,9 @@ function treeOf(
   }
 }
 
+const positionsWithinVisits = (visitIds: number[]): number[] =>
+  visitIds.map((id, at) => (id > 0 ? at - visitIds.indexOf(id) : 0))
+
 /** `draw` picks one of the maskings that pretraining could make. */
 export function viewSequence({ draw, ...request }: OnePatient & Previewing & { draw: number }): SequenceView {
   const { record, day, flat, sequence } = laidOut(request)
@@ -110,8 +113,11 @@ export function viewSequence({ draw, ...request }: OnePatient & Previewing & { d
   const names = [...vocabulary.codes, ...(vocabulary.ancestry?.names ?? [])]
   const nameOf = (id: number, at: number): string =>
     id === UNK ? '[UNK]' : id === MASK ? '[MASK]' : (names[id - FIRST_CODE] ?? flat.tokens[at])
+  const { architecture, embeddings } = request.study.model
   return {
     ...sequence,
+    ...(architecture === 'hierarchical' && { positions: positionsWithinVisits(sequence.visitIds) }),
+    model: { architecture, embeddings },
     ...treeOf(request, record, day, flat),
     read: flat.tokens.map((_, at) => nameOf(batch.tokens[at], at)),
     masked: flat.tokens.map((_, at) => (masked.labels[at] === NO_LABEL ? null : nameOf(masked.tokens[at], at))),
