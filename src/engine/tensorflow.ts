@@ -6,7 +6,6 @@ import type { EngineInfo } from '../shared/engine-calls.ts'
 
 // TensorFlow reads these as it loads. docs/engine.md says what each is for.
 process.env.TF_CPP_MIN_LOG_LEVEL ??= '2'
-process.env.TF_ENABLE_ONEDNN_OPTS ??= '1'
 process.env.TF_CPU_ALLOCATOR_USE_BFC ??= 'true'
 process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true'
 process.env.NVIDIA_TF32_OVERRIDE ??= '0'
