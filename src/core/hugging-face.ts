@@ -1,10 +1,9 @@
 // What Hugging Face's BERT needs beside an encoder's own tensors.
+import { SPECIAL_TOKENS } from './sequence/vocabulary.ts'
 import { indices } from './arrays.ts'
 import type { EncoderConfig, ModelCard } from './model-files.ts'
 import { FIRST_CODE } from './sequence/vocabulary.ts'
 import type { HostTensors } from './tensor-file.ts'
-
-const SPECIAL_TOKENS = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]']
 
 /** Of a hierarchical model, only the layers over one visit's codes are a BERT. */
 export const bertConfig = ({ encoder }: ModelCard): object => ({

@@ -45,11 +45,11 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 const handlers: EngineCalls = {
   describe: async () => (await import('./tensorflow.ts')).describeEngine(),
 
-  bench: async (job) => (await import('./bench.ts')).bench(job),
+  bench: (job) => inTurn(async () => (await import('./bench.ts')).bench(job)),
 
-  selfCheck: async () => (await import('./self-check.ts')).selfCheck(),
+  selfCheck: () => inTurn(async () => (await import('./self-check.ts')).selfCheck()),
 
-  estimate: async (job) => (await import('./estimate.ts')).estimate(job),
+  estimate: (job) => inTurn(async () => (await import('./estimate.ts')).estimate(job)),
 
   shapes: async (card) => (await import('./shapes.ts')).encoderShapes(card),
 

@@ -33,7 +33,7 @@ export class Memory {
     try {
       return work(parts)
     } catch (error) {
-      // Clipping needs every gradient before any update, so a step that runs out has changed nothing.
+      // Memory peaks before the last gradient, and clipping lets no update start until then: nothing has changed.
       if (!isOutOfMemory(error)) throw error
       if (size === 1 || this.bytes < LEAST_BYTES) throw new Error(NO_MEMORY, { cause: error })
       this.bytes /= 2

@@ -33,6 +33,8 @@ test.each([
 test("a concept's ancestors are the extract's nearest ones, and a vocabulary without any stays plain", () => {
   const codes = [{ code: 'OMOP:0', ancestors: [4, 3, 2, 1] }, ...[1, 2, 3, 4].map((id) => ({ code: `OMOP:${id}` }))]
   expect(ancestorsIn(codes)('OMOP:0')).toEqual(['OMOP:4', 'OMOP:3', 'OMOP:2'])
+  const { ofCodes } = withAncestry({ codes: ['OMOP:0', 'OMOP:4'], patients: [1, 1] }, ancestorsIn(codes)).ancestry
+  expect(ofCodes).toEqual([[0, 1, 2], [0]])
   expect(withAncestry({ codes: ['OMOP:1'], patients: [1] }, ancestorsIn(codes))).not.toHaveProperty('ancestry')
 })
 

@@ -2,7 +2,7 @@ import { compareText } from '../arrays.ts'
 import { type AncestorsOf, icdAncestors } from './ancestors.ts'
 import type { FlatSequence } from './flatten.ts'
 
-const SPECIAL_TOKENS = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]']
+export const SPECIAL_TOKENS = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]']
 export const UNK = SPECIAL_TOKENS.indexOf('[UNK]')
 export const MASK = SPECIAL_TOKENS.indexOf('[MASK]')
 export const FIRST_CODE = SPECIAL_TOKENS.length
@@ -43,7 +43,9 @@ export function withAncestry(vocabulary: Vocabulary, ancestorsOf: AncestorsOf): 
   const places = new Map(names.map((name, place) => [name, place]))
   const known = (list: string[]): number[] => [...new Set(list)].flatMap((name) => places.get(name) ?? [])
   const ofAncestors = names.map((name) => known([name, ...ancestorsOf(name.replace(/\*$/, ''))]))
-  return { ...vocabulary, ancestry: { names, ofCodes: lists.map(known), ofAncestors } }
+  // A concept that is itself an ancestor shares that part with its descendants.
+  const ofCodes = lists.map((list, place) => known([vocabulary.codes[place], ...list]))
+  return { ...vocabulary, ancestry: { names, ofCodes, ofAncestors } }
 }
 
 /** A code without a token borrows its nearest known ancestor's, and is `[UNK]` only if it has none. */

@@ -33,7 +33,7 @@ export function laterStartsOf({ study, extract }: StudyOnExtract, population: Po
   })
   const chance = (STARTS_PER_PATIENT * candidates.length) / sum(candidates.map(({ days }) => days.length))
   return candidates.flatMap(({ record, indexDay, end, status, days }) => {
-    const random = randomStream(study.splitSeed, 'later starts', record.id)
+    const random = randomStream(study.seed, 'later starts', record.id)
     return days
       .filter(() => random() < chance)
       .map((asOf) => ({
