@@ -1,4 +1,4 @@
-// npm run bench -- memory [PRESET] [STEPS] [LENGTH]
+// npm run bench -- memory [PRESET] [STEPS] [BATCH_SIZE] [LENGTH]
 // The engine's resident memory as it pretrains: on lengths from 2 to 128, or with every sequence LENGTH long.
 import { indices } from '../src/core/arrays.ts'
 import { randomStream } from '../src/core/random.ts'
@@ -11,7 +11,7 @@ import { pretrainingPlan } from '../src/engine/pretraining.ts'
 import type { PresetName } from '../src/shared/presets.ts'
 import { defaultsFor } from '../src/shared/study.ts'
 
-const [preset = 'medium', steps = 2000, length] = process.argv.slice(2)
+const [preset = 'medium', steps = 2000, batchSize = 64, length] = process.argv.slice(2)
 const workload = madeUpWorkload()
 if (length) {
   const places = indices(Number(length))
@@ -28,7 +28,7 @@ const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(2)
 let batches: number[][] = []
 for (let step = 1; step <= Number(steps); step++) {
   if (batches.length === 0)
-    batches = planBatches(setting.inputs.sequences, plan.train, setting.training.batchSize, randomStream(step))
+    batches = planBatches(setting.inputs.sequences, plan.train, Number(batchSize), randomStream(step))
   const { loss } = takeStep(trainer, plan, setting, batches.pop()!, { epoch: step, step, rate: 1e-4 })
   if (step % Math.ceil(Number(steps) / 10) > 0) continue
   const [now, peak] = [process.memoryUsage.rss(), 1024 * process.resourceUsage().maxRSS].map(gigabytes)

@@ -16,8 +16,13 @@ type Arguments<Name extends keyof Reads> = Parameters<Reads[Name]>[0]
 type Answer<Name extends keyof Reads> = Promise<Awaited<ReturnType<Reads[Name]>>>
 
 /** These read at most one record, and so never wait behind a scan. */
-const LOOKUPS = new Set<keyof Reads>(['describeSet', 'readPastedCodes'])
-const NEED_VOCABULARY = new Set<keyof Reads>(['summariseSequences', 'previewBatches', 'viewSequence'])
+const LOOKUPS = new Set<keyof Reads>(['patientSequence', 'describeSet', 'readPastedCodes'])
+const DEPEND_ON_THE_ENCODER = new Set<keyof Reads>([
+  'patientSequence',
+  'summariseSequences',
+  'previewBatches',
+  'viewSequence',
+])
 
 export class Designs {
   readonly lists: CodeLists
@@ -42,7 +47,7 @@ export class Designs {
   ): Answer<Name> {
     const asked = parseStudy(args.study)
     const reused = asked.model.pretrained
-    const encoder = reused && NEED_VOCABULARY.has(name) ? encoderNamed(this.parts.workspace, reused) : undefined
+    const encoder = reused && DEPEND_ON_THE_ENCODER.has(name) ? encoderNamed(this.parts.workspace, reused) : undefined
     // As in a run, a reused encoder decides the architecture, and with it the usual number of tokens.
     const study = encoder ? withEncoder(args.study, encoder) : asked
     return this.aboutExtract(name, { ...args, study, pretrained: encoder?.path, extract: study.extract } as never)

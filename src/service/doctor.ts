@@ -54,6 +54,9 @@ export function cudaFor(tensorflow: string, platform: string): { title: string; 
   return { title, files: names.map(fileOf) }
 }
 
+/** The TensorFlow that would drive the GPU: one brought in, or else the GPU edition's. */
+const gpuVersion = (loaded: string, settings?: DeviceSettings): string => (settings?.tensorflow ? loaded : GPU_BUILD)
+
 function hasNvidiaCard(): boolean {
   const devices = '/sys/bus/pci/devices'
   return (
@@ -68,10 +71,10 @@ async function outputOf(program: string, ...args: string[]): Promise<string> {
   return (await running.catch(() => undefined))?.stdout ?? ''
 }
 
-async function missingLibraries(tensorflow: string, { cuda }: DeviceSettings): Promise<string[]> {
-  const folders = [...foldersWith('cuda', cuda), ...(process.env[LIBRARY_PATH]?.split(delimiter) ?? [])]
+async function missingLibraries(tensorflow: string, settings: DeviceSettings): Promise<string[]> {
+  const folders = [...foldersWith('cuda', settings.cuda), ...(process.env[LIBRARY_PATH]?.split(delimiter) ?? [])]
   const installed = process.platform === 'linux' ? await outputOf('/sbin/ldconfig', '-p') : ''
-  return cudaFor(tensorflow, process.platform).files.filter(
+  return cudaFor(gpuVersion(tensorflow, settings), process.platform).files.filter(
     (file) => !installed.includes(`\t${file} `) && !folders.some((folder) => existsSync(join(folder, file))),
   )
 }
@@ -95,7 +98,7 @@ export function gpuAdvice({ device, tensorflow }: EngineInfo, facts: GpuFacts): 
     remedies.push("Install Espalier's GPU edition, or bring in TensorFlow's GPU library for C and choose its folder.")
   }
   if (missing?.length !== 0) {
-    needs.push(`${cudaFor(tensorflow, platform).title} on the library path`)
+    needs.push(`${cudaFor(gpuVersion(tensorflow, settings), platform).title} on the library path`)
     if (missing)
       remedies.push(
         `Missing: ${missing.join(', ')}. Download them from NVIDIA's archives on any computer, copy them into one folder here, and choose that folder. That needs no administrator.`,

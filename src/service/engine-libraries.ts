@@ -12,7 +12,7 @@ export const LIBRARY_PATH =
 
 const EXPECTED: Record<LibraryKind, { file: RegExp; what: string }> = {
   cuda: {
-    file: /^(lib)?cu(dart|dnn|blas).*\.(dll|so\.\d+)$/,
+    file: /^(lib)?cu(dart|dnn|blas).*\.(dll|so[.\d]*)$/,
     what: 'CUDA or cuDNN library, such as libcudart.so.11.0 or cudart64_110.dll',
   },
   tensorflow: {

@@ -138,11 +138,11 @@ export class Service implements AsyncDisposable {
   }
 
   summariseSequences(study: StudyFile): Promise<SequenceSummary> {
-    return this.reader('scans').call('summariseSequences', this.onExtract(study))
+    return this.designs.aboutStudy('summariseSequences', { study })
   }
 
   patientSequence(study: StudyFile, patient: string): Promise<PatientSequence> {
-    return this.reader('lookups').call('patientSequence', { ...this.onExtract(study), patient })
+    return this.designs.aboutStudy('patientSequence', { study, patient })
   }
 
   // Runs

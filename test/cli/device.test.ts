@@ -35,7 +35,7 @@ test.runIf(process.platform === 'linux')(
     const cli = commandLine()
     const before = await cli.json('doctor')
     expect(before).toMatchObject({ device: 'cpu', hasIdleCard: true })
-    const [cudart] = cudaFor(before.tensorflow, 'linux').files
+    const [cudart] = cudaFor('2.9.1', 'linux').files
 
     const cuda = folderWith({ [`lib/${cudart}`]: '' })
     const after = await cli.json('device', '--cuda', cuda)

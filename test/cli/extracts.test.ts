@@ -195,5 +195,8 @@ test('doctor', async () => {
     tensorflow: expect.stringMatching(/^2\.\d+\.\d+/),
     device: expect.stringMatching(/^(cpu|gpu)$/),
     advice: expect.stringContaining('Training uses the'),
+    name: expect.any(String),
+    hasIdleCard: expect.any(Boolean),
+    settings: { useProcessor: false },
   })
 })

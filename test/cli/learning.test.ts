@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { concordance } from '../../src/core/survival/concordance.ts'
@@ -9,7 +10,7 @@ import { describeWithShared, readCsv, shared } from '../support/shared.ts'
 describeWithShared('on a simulated extract whose true risks are known', () => {
   test('the model learns, and does not beat the truth', async () => {
     const [cli, folder] = [commandLine(), tempFolder()]
-    execFileSync(process.execPath, [shared('tools/simulate-extract.mjs'), folder])
+    execFileSync(process.execPath, [realpathSync(shared('tools/simulate-extract.mjs')), folder])
     await cli.text('import', join(folder, 'extract'))
     const { run, pretraining, test: scores } = await cli.json('run', join(folder, 'study.json'))
 

@@ -29,8 +29,8 @@ async function importChanged(name, change) {
   await cli.text('import', tempFolder(Object.fromEntries(files)), '--name', name)
 }
 
-async function retrainedOn(extract) {
-  const { run } = await cli.json('run', studyFile({ ...SMALL_STUDY, extract }))
+async function retrainedOn(extract, changes = {}) {
+  const { run } = await cli.json('run', studyFile({ ...SMALL_STUDY, extract, ...changes }))
   return cli.text('predict', run)
 }
 
@@ -96,7 +96,15 @@ test('rewriting every event after the index day moves no prediction', async () =
     'same-outcomes',
     rewrite(({ code }) => code.startsWith('I50')),
   )
-  expect(await retrainedOn('same-outcomes')).toBe(predictions)
+  const indexOnly = { model: { laterStarts: false } }
+  expect(await retrainedOn('same-outcomes', indexOnly)).toBe(await retrainedOn('small', indexOnly))
+
+  // Fitting later starting points reads training patients' later visits, and nobody else's.
+  await importChanged(
+    'same-training',
+    rewrite(({ code, patient_id: id }) => code.startsWith('I50') || splitOf(1, id) === 'train'),
+  )
+  expect(await retrainedOn('same-training')).toBe(predictions)
 
   await importChanged(
     'no-outcomes',

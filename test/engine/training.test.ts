@@ -13,6 +13,7 @@ import { tempFolder } from '../support/folders.ts'
 import { VOCABULARY, randomSequences } from '../support/sequences.ts'
 
 const always = (_, work) => work
+const never = () => () => {}
 
 /** Outcomes have nothing to do with the sequences, so fitting them can only overfit. */
 function jobFor(preset, patients, training, architecture = 'flat') {
@@ -36,7 +37,7 @@ function jobFor(preset, patients, training, architecture = 'flat') {
 
 test.each(PRESET_NAMES)('%s pretrains, fits hazards and predicts', async (preset) => {
   const { job, sequences } = jobFor(preset, 12, { pretrainEpochs: 1, hazardEpochs: 1 })
-  const { pretraining } = await train(job, () => {})
+  const { pretraining } = await train(job, () => {}, never)
   expect(pretraining.loss).toBeGreaterThan(0)
   const { details, tensors } = readTensorFile(job.files.model)
   expect('bert.embeddings.age_embeddings.weight' in tensors).toBe(preset !== 'bert-base')

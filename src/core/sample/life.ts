@@ -19,6 +19,8 @@ class Course {
   /** Each disease that has started, and the code by which this patient's clinicians usually record it. */
   private readonly has = new Map<CodeGroup, TitledCode>()
   private readonly random: Random
+  /** Each disease's rate at 60, given those that have started. */
+  private rates: number[]
 
   constructor(random: Random) {
     this.random = random
@@ -31,6 +33,7 @@ class Course {
       left,
       visits: [],
     }
+    this.rates = DISEASES.map((disease) => this.onsetRate(disease))
   }
 
   /** Lives through one step of time, `days` long. */
@@ -39,8 +42,11 @@ class Course {
     const decades = (from - life.birth - years(60)) / years(10)
     const happens = (rate: number): boolean => random() < -Math.expm1((-rate * days) / DAYS_PER_YEAR)
     const someDay = (): Day => from + randomBelow(random, days)
-    const started = DISEASES.filter((disease) => happens(this.onsetRate(disease, decades)))
+    const started = DISEASES.filter(({ perDecade }, at) =>
+      happens(this.rates[at] && this.rates[at] * Math.exp(Math.log(perDecade) * decades)),
+    )
     for (const { name } of started) has.set(name, drawCode(name, random))
+    if (started.length > 0) this.rates = DISEASES.map((disease) => this.onsetRate(disease))
     if (from < life.enrolled) return
 
     for (const { name, admission } of started) {
@@ -50,14 +56,14 @@ class Course {
     }
     if (happens(0.3 + 0.1 * has.size)) this.visit(someDay(), 'outpatient', drawCode('checkUp', random))
     if (happens(0.7)) this.visit(someDay(), random() < 0.12 ? 'emergency' : 'outpatient', drawCode('everyday', random))
-    if (happens(0.012 * 1.4 ** decades * this.frailty()))
-      this.visit(someDay(), 'inpatient', drawCode('serious', random))
-    if (happens(DEATH_RATE_AT_60 * 2.2 ** decades * this.frailty())) life.death = from + days - 1
+    const frailty = this.frailty()
+    if (happens(0.012 * 1.4 ** decades * frailty)) this.visit(someDay(), 'inpatient', drawCode('serious', random))
+    if (happens(DEATH_RATE_AT_60 * 2.2 ** decades * frailty)) life.death = from + days - 1
   }
 
-  private onsetRate({ name, rate, perDecade, sex, after, drivers = {} }: Disease, decades: number): number {
+  private onsetRate({ name, rate, sex, after, drivers = {} }: Disease): number {
     if (this.has.has(name) || (sex && sex !== this.life.sex) || (after && !this.has.has(after))) return 0
-    let factor = perDecade ** decades
+    let factor = 1
     for (const other of this.has.keys()) factor *= drivers[other] ?? 1
     return rate * factor
   }

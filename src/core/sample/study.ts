@@ -13,4 +13,5 @@ export const SAMPLE_STUDY: StudyFile = {
     horizonDays: 1825,
   },
   model: { preset: 'tiny' },
+  training: { pretrainEpochs: 8 },
 }

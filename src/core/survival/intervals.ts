@@ -11,14 +11,17 @@ const OUTCOMES_PER_INTERVAL = 40
 /** No interval is longer than this share of the horizon. */
 const LONGEST_SHARE = 1 / 5
 
-/** Short intervals where the training outcomes are dense, so that the hazard can change where it really does. */
-export function chooseIntervals(train: readonly FollowUp[], horizon: number): number[] {
+/**
+ * Short intervals where the training outcomes are dense, so that the hazard can change where it really does.
+ * One ends with the `gap`, in which nobody can have an event.
+ */
+export function chooseIntervals(train: readonly FollowUp[], horizon: number, gap = 0): number[] {
   const times = Int32Array.from(train.flatMap(({ time, status }) => (status === 1 ? [time] : []))).toSorted()
   const count = Math.min(MOST_QUANTILES, Math.round(times.length / OUTCOMES_PER_INTERVAL))
   const quantiles = evenTimes(times.length, count).map((rank) => times[rank - 1])
   // A last outcome just short of the horizon marks no change in the hazard, and would leave a sliver.
   if (horizon - quantiles.at(-1)! < horizon * LONGEST_SHARE) quantiles.pop()
-  const marks = [...new Set([0, ...quantiles, horizon])]
+  const marks = [...new Set([0, gap, ...quantiles, horizon])]
   return marks.slice(1).flatMap((end, place) => {
     const [start, length] = [marks[place], end - marks[place]]
     return evenTimes(length, Math.ceil(length / Math.ceil(horizon * LONGEST_SHARE))).map((days) => start + days)

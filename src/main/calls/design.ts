@@ -41,7 +41,7 @@ export const designCalls: Answers<DesignResults> = ({ service, dialogs }) => ({
   'cohort.baseline': (args) => service.designs.aboutStudy('describeMembers', args),
   'cohort.ends': (args) => service.designs.aboutStudy('compareEnds', args),
   'cohort.explain': (args) => service.designs.aboutStudy('explainMembership', args),
-  'sequence.summary': (args) => service.designs.aboutStudy('summariseSequences', args),
+  'sequence.summary': ({ study }) => service.summariseSequences(study),
   'sequence.batches': (args) => service.designs.aboutStudy('previewBatches', args),
   'sequence.patient': (args) => service.designs.aboutStudy('viewSequence', args),
   'export.svg': ({ title, svg }) => dialogs.save(fileName(title, 'svg'), svg),

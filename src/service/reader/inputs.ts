@@ -61,7 +61,7 @@ export function prepareRun({ files, pretrained, ...request }: Job): void {
   }
   writeTrainingInputs(files.inputs, inputs, {
     ...card,
-    intervals: study.cohort && chooseIntervals(members.train, study.cohort.horizonDays),
+    intervals: study.cohort && chooseIntervals(members.train, study.cohort.horizonDays, study.cohort.gapDays),
     hasCompetingRisk: study.cohort?.outcome !== 'death',
     laterStarts: laterStarts.length > 0,
   })

@@ -59,3 +59,8 @@ test('intervals and base rates recover a hazard that stops on day 90', () => {
   expect(byDay90).toBeCloseTo(1 - Math.exp(-0.27), 1.7)
   expect(curve.at(-1).risk - byDay90).toBeLessThan(0.001)
 })
+
+test('a gap before time at risk ends an interval, so that no risk is spread into it', () => {
+  const outcomes = Array.from({ length: 200 }, (_, at) => ({ time: 31 + at, status: 1 }))
+  expect(chooseIntervals(outcomes, 365, 30)[0]).toBe(30)
+})
