@@ -65,7 +65,7 @@ export function SideBySide({ audits }: { audits: Audit[] }): ReactElement {
             ...audits.map(({ cosine }) => signed(cosine[pair].mean)),
             signed(PAPER.cosine[pair].mean),
           ])}
-          note="Comm: the most common codes. Rare: codes in few patients. Rand: codes drawn by frequency."
+          note="Comm: the most common codes. Rare: codes in few patients. Rand: codes drawn by frequency. Yu et al.: what the paper that described this bias found, on other data."
         />
         <ExportableTable
           title="Held-out loss"

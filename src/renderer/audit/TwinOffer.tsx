@@ -29,7 +29,7 @@ export function TwinOffer({ audit: { run, debiased }, twin, obstacle, goTo, choo
       Train the {debiased ? 'plain' : 'remedied'} twin
     </button>
   )
-  const offer = `A twin has the same patients, settings and seed, and trains ${debiased ? 'without' : 'with'} the remedy. It takes about as long as this run did.`
+  const offer = `A twin has the same patients, settings and seed, and trains ${debiased ? 'without' : 'with'} the remedy, a way of training that counters frequency bias. It takes about as long as this run did.`
   const note = twin
     ? `Its twin, ${twin.id}, is ${twin.state}. The two appear here side by side once it is done.`
     : (obstacle ?? offer)

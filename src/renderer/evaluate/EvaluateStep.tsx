@@ -97,12 +97,17 @@ export function EvaluateStep({ overview, draft, runId, chooseRun, goTo }: Props)
       lead={<>How far the predictions can be trusted. {isSynthetic && <SyntheticBadge />}</>}
       actions={
         done.length > 0 && (
-          <Select<string>
-            label="Run"
-            value={listing?.id ?? ''}
-            options={{ ...(!listing && { '': 'Choose…' }), ...titles }}
-            onChange={chooseRun}
-          />
+          <>
+            <Select<string>
+              label="Run"
+              value={listing?.id ?? ''}
+              options={{ ...(!listing && { '': 'Choose…' }), ...titles }}
+              onChange={chooseRun}
+            />
+            <button type="button" onClick={() => goTo('Audit')}>
+              Next: Audit
+            </button>
+          </>
         )
       }
     >

@@ -4,6 +4,7 @@ import { percentWithInterval } from '../../shared/evaluation-rows.ts'
 import * as words from '../../shared/evaluation-words.ts'
 import type { RunEvaluation } from '../../shared/evaluation.ts'
 import { grouped, percent, span } from '../../shared/words.ts'
+import { NearChance } from '../components/NearChance.tsx'
 import { Notice, Warnings } from '../components/Notice.tsx'
 import { Card, Figures } from '../components/layout.tsx'
 import { Results } from './Results.tsx'
@@ -47,6 +48,7 @@ export function Findings({ evaluation }: { evaluation: RunEvaluation }): ReactEl
         title={`Within ${span(horizon)}, ${external ? `on ${evaluation.extract}` : 'on patients that the model never saw'}`}
       >
         <Figures figures={figuresOf(evaluation)} />
+        <NearChance harrellC={performance?.models[0].measures.harrellC?.value} outcomes={evaluation.outcomes} />
         {performance?.models.slice(1).map((baseline) => (
           <Notice key={baseline.name} tone={words.beats(baseline) ? 'info' : 'warning'}>
             {words.verdictOn(baseline)}

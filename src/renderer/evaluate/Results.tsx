@@ -31,7 +31,7 @@ function Measures({ performance }: Props): ReactElement {
       {pairedHead && (
         <ExportableTable
           title="Paired differences"
-          note="On the same patients. An interval that spans 0 shows no difference."
+          note="On the same patients. Where an interval spans 0, these patients cannot tell the two apart."
           head={pairedHead}
           cells={paired}
         />

@@ -39,18 +39,23 @@ export const GLOSSARY: Record<string, string> = {
   Outcome: 'The event that the study predicts.',
   Padding: 'Empty tokens that bring sequences to one length. The model ignores them.',
   Pretraining: 'Learning how codes go together by guessing hidden ones, before any outcome is seen.',
+  Remedy: 'A way of training that counters frequency bias, and is on unless you switch it off. A plain run lacks it.',
   Risk: 'The chance of having the outcome by a given day: one patient’s cumulative incidence.',
   Run: 'One training of one study, with its model and predictions.',
   Seed: 'The number that fixes every random choice, so that a run can be repeated.',
   Split:
     'The division of patients into training (to learn from), validation (to choose by) and test (to judge by, at the end).',
   Study: 'The rules and settings, with no patient in them. It can be saved as a file and given to a colleague.',
+  Sweep: 'Several runs of one study, with different seeds, model sizes or shares of the training patients.',
   Token:
     'One place in a sequence: a code, or a marker such as [CLS] for the start, [SEP] for a boundary and [UNK] for a code outside the vocabulary.',
   Trajectory: 'A patient’s risk as of each visit, from what was known on that day.',
   Transformer: 'The kind of neural network that Espalier trains. BERT is the design that it follows.',
   'TRIPOD+AI': 'The checklist that journals use for reports of prediction models.',
+  Twin: 'A run with the same patients, settings and seed as another, except that only one of them has the remedy.',
   Vocabulary: 'The codes that the model knows, taken from the training patients.',
   Washout: 'A period before the index day that must be free of the outcome.',
   Workspace: 'The folder that holds your extracts, studies and runs.',
+  'Yu et al.':
+    'The paper that described frequency bias in code vectors. The Audit step shows its figures, from other data, beside yours.',
 }

@@ -9,6 +9,7 @@ export const TOPICS: Record<Step, Topic> = {
     todo: [
       'Drop a folder, a zip or files on the window. For your own tables, check which column is which.',
       'Read the ledger: every row is either kept, or counted under the reason why not.',
+      'If codes come without titles, as in claims, add a dictionary at the foot of the step.',
       'Read what the card says about dates, deaths and observation, then choose “Start a study”.',
     ],
     beware:

@@ -13,6 +13,8 @@ import { Answer } from '../components/states.tsx'
 const FIRST_SHOWN = 8
 const CODES_NAMED = 3
 const BAR_WIDTH = 120
+/** A full bar is at least this share of the risk, so that a negligible effect also looks it. */
+const LEAST_FULL_BAR = 0.1
 const NOT_CAUSE = 'Association in the model, not cause: preventing or treating any of these need not change the risk.'
 
 type Part = { name: string; detail: string; riskWithout: number }
@@ -37,7 +39,9 @@ function Ranking({ what, parts, risk }: { what: 'Visit' | 'Code'; parts: Part[];
   const effectOf = ({ riskWithout }: Part): number => risk - riskWithout
   const ranked = parts.toSorted((a, b) => Math.abs(effectOf(b)) - Math.abs(effectOf(a)))
   if (ranked.length === 0) return null
-  const largest = Math.abs(effectOf(ranked[0])) || 1
+  const largest = Math.abs(effectOf(ranked[0]))
+  const fullBar = Math.max(largest, LEAST_FULL_BAR * risk) || 1
+  const digits = largest < 0.005 ? 2 : 1
   const rows = (showsAll ? ranked : ranked.slice(0, FIRST_SHOWN)).map((part, place) => ({
     key: String(place),
     cells: [
@@ -46,7 +50,8 @@ function Ranking({ what, parts, risk }: { what: 'Visit' | 'Code'; parts: Part[];
       </span>,
       percent(part.riskWithout),
       <span key="effect" className="effect">
-        {signed(100 * effectOf(part), 1).replace(/^(?=\d)(?!0\.0$)/, '+')} <Bar share={effectOf(part) / largest} />
+        {signed(100 * effectOf(part), digits).replace(/^(?=\d)(?!0\.0+$)/, '+')}{' '}
+        <Bar share={effectOf(part) / fullBar} />
       </span>,
     ],
   }))

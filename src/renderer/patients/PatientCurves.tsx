@@ -7,6 +7,7 @@ import { counted, grouped, percent } from '../../shared/words.ts'
 import { ExportableTable } from '../charts/Drawing.tsx'
 import { Lines, type Series } from '../charts/Lines.tsx'
 import { RISK_AXIS, followUpAxis, observedPoints } from '../charts/axes.ts'
+import { UntitledHint } from '../components/UntitledHint.tsx'
 import { VisitList } from '../components/VisitList.tsx'
 import { Card } from '../components/layout.tsx'
 import { SeedSpread } from './SeedSpread.tsx'
@@ -110,6 +111,7 @@ export function PatientCurves({
         ) : (
           <p className="muted">The run's extract has been deleted, and its histories with it.</p>
         )}
+        <UntitledHint visits={patient.visits ?? []} />
       </Card>
     </>
   )

@@ -5,6 +5,7 @@ import type { ExtractSummary } from '../../shared/extract.ts'
 import { type Evaluation, type Run, SPLIT_TITLES } from '../../shared/run.ts'
 import { counted, span } from '../../shared/words.ts'
 import { useAction, useCall, useSettled } from '../api.ts'
+import { NearChance } from '../components/NearChance.tsx'
 import { ErrorNotice, Notice, Warnings } from '../components/Notice.tsx'
 import { Select, TextField } from '../components/fields.tsx'
 import { Page, SyntheticBadge } from '../components/layout.tsx'
@@ -87,6 +88,7 @@ function Patients({ run, evaluation, deaths }: { run: Run; evaluation: Evaluatio
         )}
       </section>
       <section className="stack" aria-label="Results" tabIndex={0}>
+        <NearChance {...evaluation.test.transformer} />
         <Warnings warnings={run.plan.warnings} />
         {first.data && chosen === undefined ? (
           <Empty title="No patient matches">
@@ -133,6 +135,9 @@ export function PatientsStep({ overview, studyId, runId, chooseRun, goTo }: Prop
       <button type="button" disabled={!evaluation || save.isPending} onClick={() => save.mutate({ run: run!.id })}>
         Export CSV…
       </button>
+      <GoButton to="Evaluate" goTo={goTo}>
+        Next: Evaluate
+      </GoButton>
     </>
   )
   const content = (): ReactElement => {

@@ -5,6 +5,7 @@ import type { StudyFile } from '../../shared/study.ts'
 import { counted } from '../../shared/words.ts'
 import { useCall, useSettled } from '../api.ts'
 import { Warnings } from '../components/Notice.tsx'
+import { UntitledHint } from '../components/UntitledHint.tsx'
 import { Field, Select, Switch, TextField } from '../components/fields.tsx'
 import { Card } from '../components/layout.tsx'
 import { Answer } from '../components/states.tsx'
@@ -37,6 +38,7 @@ function Linked({ view, isMasked }: { view: SequenceView; isMasked: boolean }): 
         <VisitTree {...link} />
         <TokenRow {...link} isMasked={isMasked} />
       </div>
+      <UntitledHint visits={view.visits} />
       <Field label="Point at a code, or step through the tokens" hint={tokenInWords(view, position)}>
         {(wiring) => (
           <input

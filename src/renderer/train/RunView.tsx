@@ -91,8 +91,10 @@ export function RunView({ listing, ...props }: Props & { listing: RunListing }):
     <Answer query={query} waiting="Opening the run…">
       {(run) => (
         <>
+          {run.result?.evaluation && (
+            <Scores {...run.result.evaluation} run={run.id} onEvaluate={() => props.open('Evaluate')} />
+          )}
           <RunCard run={run} {...props} />
-          {run.result?.evaluation && <Scores {...run.result.evaluation} onEvaluate={() => props.open('Evaluate')} />}
         </>
       )}
     </Answer>

@@ -1,18 +1,22 @@
 import type { ReactElement } from 'react'
+import { BASELINE_TITLES } from '../../shared/evaluation-words.ts'
 import { type Evaluation, FEWEST_OUTCOMES_TO_SCORE } from '../../shared/run.ts'
 import { counted, span } from '../../shared/words.ts'
+import { NearChance } from '../components/NearChance.tsx'
 import { Notice } from '../components/Notice.tsx'
 import { Card, Figures } from '../components/layout.tsx'
 
 const shown = ({ harrellC }: Evaluation['test']['cox']): string => harrellC?.toFixed(3) ?? 'undefined'
 
-export function Scores({ test, verdict, onEvaluate }: Evaluation & { onEvaluate: () => void }): ReactElement {
+type Props = Evaluation & { run: string; onEvaluate: () => void }
+
+export function Scores({ run, test, verdict, onEvaluate }: Props): ReactElement {
   const { transformer, cox, clinical } = test
   const { n, outcomes, horizon } = transformer
   const figures = {
     "Harrell's C, this model": shown(transformer),
-    'Cox on codes': shown(cox),
-    ...(clinical && { 'Age, sex and Charlson': shown(clinical) }),
+    [BASELINE_TITLES.cox]: shown(cox),
+    ...(clinical && { [BASELINE_TITLES.clinical]: shown(clinical) }),
   }
   // A run of an older version has no verdict.
   const isNoBetter = transformer.harrellC! <= cox.harrellC!
@@ -21,7 +25,7 @@ export function Scores({ test, verdict, onEvaluate }: Evaluation & { onEvaluate:
   return (
     <Card
       title="How good is it?"
-      note={`On ${counted(n, 'test patient')}, with ${counted(outcomes, 'outcome')} within ${span(horizon)}.`}
+      note={`${run}, on ${counted(n, 'test patient')}, with ${counted(outcomes, 'outcome')} within ${span(horizon)}.`}
       actions={
         <button type="button" onClick={onEvaluate}>
           See the evaluation
@@ -36,6 +40,7 @@ export function Scores({ test, verdict, onEvaluate }: Evaluation & { onEvaluate:
       ) : (
         <>
           <Figures figures={figures} />
+          <NearChance {...transformer} />
           {sentences.map((sentence) => (
             <p key={sentence}>{sentence}</p>
           ))}

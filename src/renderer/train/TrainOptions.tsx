@@ -26,17 +26,21 @@ function EffortChoice({ draft, sizes }: Omit<Props, 'models'>): ReactElement {
     const { preset, ...settings } = efforts![chosen as Effort]
     draft.change({ model: { ...model, preset }, training: { ...training, ...settings } })
   }
+  const isUntouched = [model?.preset, training?.pretrainEpochs, training?.hazardEpochs, training?.pretrainOn].every(
+    (setting) => setting === undefined,
+  )
+  const purpose = effort === 'custom' && isUntouched ? 'Until you choose, the defaults apply.' : PURPOSES[effort]
   const what =
     study &&
     `A ${study.model.preset} model pretrains for ${counted(study.training.pretrainEpochs, 'epoch')} on the ${study.training.pretrainOn === 'extract' ? 'whole extract' : 'cohort'}` +
-      (draft.study.cohort ? `, then fits hazards for at most ${study.training.hazardEpochs}.` : '.')
+      (draft.study.cohort ? `, then fits hazards for at most ${counted(study.training.hazardEpochs, 'epoch')}.` : '.')
   return (
     <fieldset className="field" disabled={!efforts}>
       <Choice
         label="How much to train"
         value={effort}
         options={EFFORT_TITLES}
-        hint={`${efforts ? PURPOSES[effort] : ''} ${what ?? ''}`}
+        hint={`${efforts ? purpose : ''} ${what ?? ''}`}
         onChange={choose}
       />
     </fieldset>
