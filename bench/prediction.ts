@@ -1,0 +1,49 @@
+// npm run bench -- prediction [PRESET] [PATIENTS]   (Linux)
+// Through an engine process, on made-up sequences: a warm prediction for one patient, then a whole cohort's.
+import { readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { indices } from '../src/core/arrays.ts'
+import { writeSequences } from '../src/core/model-files.ts'
+import { madeUpWorkload } from '../src/core/sample/workload.ts'
+import { toLists } from '../src/core/sequence/sequence-set.ts'
+import { writeTensorFile } from '../src/core/tensor-file.ts'
+import { workloadSetting } from '../src/engine/bench.ts'
+import { hazardPlan } from '../src/engine/fine-tuning.ts'
+import { trainerFor } from '../src/engine/phases.ts'
+import { startChild } from '../src/service/remote.ts'
+import type { EngineCalls } from '../src/shared/engine-calls.ts'
+import type { PresetName } from '../src/shared/presets.ts'
+import { defaultsFor } from '../src/shared/study.ts'
+import { CLI, scratchCommandLine } from './cli.ts'
+
+const [preset = 'tiny', patients = 190_000] = process.argv.slice(2)
+const [study, intervals] = [defaultsFor(preset as PresetName), indices(10).map((at) => 30 * (at + 1))]
+const workload = madeUpWorkload(Number(patients))
+const setting = workloadSetting(workload, study)
+
+using scratch = scratchCommandLine()
+const [model, sequences, rates] = ['model', 'sequences', 'rates'].map((name) => join(scratch.folder, name))
+using trainer = trainerFor(hazardPlan(setting, intervals), setting)
+writeTensorFile(model, trainer.weights(), { ...setting.card, intervals })
+writeSequences(sequences, setting.inputs.sequences)
+
+await using engine = startChild<EngineCalls>({ node: process.execPath, folder: dirname(CLI) }, 'engine')
+async function milliseconds(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now()
+  await work()
+  return Math.round(performance.now() - started)
+}
+
+const longest = workload.sequences.reduce((most, each) => (each.codes.length > most.codes.length ? each : most))
+const one = toLists(workloadSetting({ ...workload, sequences: [longest] }, study).inputs.sequences)
+const times: number[] = []
+while (times.length < 22) times.push(await milliseconds(() => engine.call('rates', { model, sequences: one })))
+const warm = times.slice(1).toSorted((a, b) => a - b)
+console.log(
+  `One patient of ${longest.codes.length} tokens: ${times[0]} ms cold; warm, median ${warm[10]} and at most ${warm[20]} ms`,
+)
+
+const elapsed = await milliseconds(() => engine.call('predict', { model, sequences, rates }))
+const [child] = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').split(' ')
+const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child}/status`, 'utf8'))!
+console.log(`${patients} patients: ${Math.round(elapsed / 1000)} s, in at most ${(Number(peak) / 1e6).toFixed(2)} GB`)
