@@ -61,7 +61,7 @@ describe.skipIf(windowProblem)('the window', () => {
     expect(await second.figure('Patients')).toMatch(/^\d\d,000$/)
   })
 
-  test("a researcher's own extract goes through all five steps, to the command line's numbers", async () => {
+  test("a researcher's own extract goes from import to curves, to the command line's numbers", async () => {
     const home = tempFolder()
     const { page, click, see, figure, check, answerDialogs } = await opened(home)
 
