@@ -1,8 +1,16 @@
 // The days as of which a cohort member's risk is given.
 import type { Day } from '../shared/days.ts'
+import type { CohortRules } from '../shared/study.ts'
 import { indices } from './arrays.ts'
-import type { Events } from './record.ts'
+import { type CompiledRules, compileRules } from './cohort/rules.ts'
+import type { CodeEntry, Events } from './record.ts'
 import type { FollowUp } from './survival/follow-up.ts'
+
+const ENDLESS_DAYS = 1e6
+
+/** A cohort's rules with no horizon, since a later start has a whole one of its own. */
+export const rulesPastHorizon = (rules: CohortRules, codes: CodeEntry[]): CompiledRules =>
+  compileRules({ ...rules, horizonDays: ENDLESS_DAYS }, codes)
 
 /**
  * The index day, then each later day with an event while the patient is at risk: before any outcome or death, and up to

@@ -1,9 +1,8 @@
 // Training patients again as of later visits, so that the model is fit to give a trajectory.
 import { sum } from '../../core/arrays.ts'
 import type { Member } from '../../core/cohort/cohort.ts'
-import { compileRules } from '../../core/cohort/rules.ts'
 import { randomStream } from '../../core/random.ts'
-import { startingDays } from '../../core/trajectory.ts'
+import { rulesPastHorizon, startingDays } from '../../core/trajectory.ts'
 import type { Day } from '../../shared/days.ts'
 import { openExtract } from './open-extract.ts'
 import type { Population, StudyOnExtract } from './population.ts'
@@ -13,7 +12,6 @@ export type LaterStart = Member & { asOf: Day }
 
 /** About how many are drawn for each training patient. They repeat that patient's outcome, so more add little. */
 const STARTS_PER_PATIENT = 0.5
-const ENDLESS_DAYS = 1e6
 
 /**
  * Every day at risk with an event has the same chance of being drawn. Drawing a fixed number for each patient would
@@ -22,7 +20,7 @@ const ENDLESS_DAYS = 1e6
 export function laterStartsOf({ study, extract }: StudyOnExtract, population: Population): LaterStart[] {
   if (!study.cohort || !study.model.laterStarts) return []
   const { horizonDays } = study.cohort
-  const { assess } = compileRules({ ...study.cohort, horizonDays: ENDLESS_DAYS }, openExtract(extract).codes)
+  const { assess } = rulesPastHorizon(study.cohort, openExtract(extract).codes)
   const candidates = population.members.train.map(({ record, indexDay }) => {
     const followUp = assess(record).followUp!
     const [end, limit] = [indexDay + followUp.time, population.lastTrainingDay(record)]

@@ -1,13 +1,12 @@
 // One patient's sequences for the engine: as of each later visit, and with parts of the history taken out.
 import { indices } from '../../core/arrays.ts'
-import { compileRules } from '../../core/cohort/rules.ts'
 import { readModelCard } from '../../core/model-files.ts'
 import type { PatientRecord } from '../../core/record.ts'
 import { remover } from '../../core/removal.ts'
 import type { SequenceSet } from '../../core/sequence/sequence-set.ts'
 import { FIRST_CODE, UNK, type Vocabulary } from '../../core/sequence/vocabulary.ts'
 import type { FollowUp } from '../../core/survival/follow-up.ts'
-import { startingDays } from '../../core/trajectory.ts'
+import { rulesPastHorizon, startingDays } from '../../core/trajectory.ts'
 import { type Day, isoDate } from '../../shared/days.ts'
 import { Refusal } from '../../shared/errors.ts'
 import type { Influences, Trajectory, TrajectoryPoint } from '../../shared/patient-view.ts'
@@ -20,7 +19,6 @@ import { NOT_A_MEMBER } from './predictions.ts'
 
 export type PatientJob = StudyOnExtract & { model: string; patient: string }
 
-const ENDLESS_DAYS = 1e6
 /** Sequences reach the engine as messages, which should stay small. */
 const SEQUENCES_PER_MESSAGE = 128
 const MOST_REMOVED = 200
@@ -37,7 +35,7 @@ function memberOf({ study, extract, patient }: PatientJob): { record: PatientRec
   }
   const { codes, record: find } = openExtract(extract)
   const record = find(patient)
-  const verdict = record && compileRules({ ...study.cohort!, horizonDays: ENDLESS_DAYS }, codes).assess(record)
+  const verdict = record && rulesPastHorizon(study.cohort!, codes).assess(record)
   if (!record || !verdict?.followUp) throw new Refusal(NOT_A_MEMBER)
   return { record, days: startingDays(record.events, verdict.indexDay!, verdict.followUp), end: verdict.followUp }
 }
