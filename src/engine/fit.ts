@@ -5,6 +5,7 @@ import { randomStream } from '../core/random.ts'
 import { planBatches } from '../core/sequence/batches.ts'
 import type { HostTensors } from '../core/tensor-file.ts'
 import type { LossCurves } from '../shared/engine-calls.ts'
+import { placedWithin } from './model/parts.ts'
 import { type PhasePlan, type Setting, stepsPerEpoch } from './phases.ts'
 import type { Trainer } from './trainer.ts'
 
@@ -49,7 +50,9 @@ export function takeStep(
   return memory.inParts(inputs.sequences, rows, card.encoder, (parts) => {
     const batches = parts.map((part) => plan.batch(part, epoch))
     const items = sum(batches.map((batch) => batch.items))
-    const feeds = batches.flatMap((batch) => (batch.items > 0 ? [batch.feeds] : []))
+    const apart = batches.map((batch) => batch.feeds)
+    const placed = parts.length > 1 ? placedWithin(plan.batch(rows, epoch).feeds, apart, card.encoder) : apart
+    const feeds = placed.filter((_, part) => batches[part].items > 0)
     const tokens = sum(batches.map((batch) => batch.feeds.tokens.data.length))
     return { loss: items > 0 ? trainer.step(feeds, items, step, rate) : 0, items, tokens }
   })

@@ -10,6 +10,7 @@ import { Graph, type Tensor, type Variable } from './graph/graph.ts'
 import { keyedDropout, noDropout } from './graph/noise.ts'
 import { div, sumAll } from './graph/ops.ts'
 import { Session, scalar } from './graph/session.ts'
+import { FROM_THE_START } from './model/parts.ts'
 import type { Pass } from './model/pass.ts'
 
 /** A loss for each item of a batch: each masked code, or each patient. */
@@ -77,21 +78,20 @@ export class Trainer implements Disposable {
   }
 
   /**
-   * One update from a batch, which may come in parts. Returns the mean loss over its `items`, before the update.
+   * One update from a batch, which may come in parts that are `placedWithin` it. Returns the mean loss over its `items`, before the update.
    * `step` counts from 1, and decides the dropout.
    */
   step(batch: HostTensors | HostTensors[], items: number, step: number, rate: number): number {
     // At first the average forgets faster, so that it owes nothing to its starting zeros.
     const share = scalar(Math.max(1 / (this.settings.averagedSteps ?? 1), 2 / (step + 1)))
-    const optimizer = { ...adamFeeds(step, rate), items: scalar(items), 'average.share': share }
-    const run = (fetch: Tensor, feeds: HostTensors = {}, part = 0): number => {
-      const dropoutKey = { shape: [2], data: Int32Array.of(hash32(`${this.settings.seed} dropout`, part), step) }
-      return this.session.run({ ...feeds, ...optimizer, dropoutKey }, [fetch])[0].data[0]
-    }
+    const dropoutKey = { shape: [2], data: Int32Array.of(hash32(`${this.settings.seed} dropout`, 0), step) }
+    const ofStep = { ...adamFeeds(step, rate), items: scalar(items), 'average.share': share, dropoutKey }
+    const run = (fetch: Tensor, feeds: HostTensors = {}): number =>
+      this.session.run({ ...FROM_THE_START, ...feeds, ...ofStep }, [fetch])[0].data[0]
     const { whole, first, further, summed } = this.steps
     const parts = [batch].flat()
     if (parts.length === 1) return run(whole, parts[0])
-    return sum(parts.map((feeds, part) => run(part === 0 ? first : further, feeds, part))) + run(summed)
+    return sum(parts.map((feeds, part) => run(part === 0 ? first : further, feeds))) + run(summed)
   }
 
   /** Each item's loss and its `detail`, without dropout and without learning. */

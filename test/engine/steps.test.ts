@@ -11,6 +11,8 @@ import { adamFeeds, adamUpdates } from '../../src/engine/graph/adam.ts'
 import { Graph } from '../../src/engine/graph/graph.ts'
 import { Session } from '../../src/engine/graph/session.ts'
 import { Memory } from '../../src/engine/memory.ts'
+import { FROM_THE_START } from '../../src/engine/model/parts.ts'
+import { trainerFor } from '../../src/engine/phases.ts'
 import { pretrainingPlan } from '../../src/engine/pretraining.ts'
 import { binding } from '../../src/engine/tensorflow.ts'
 import { Trainer } from '../../src/engine/trainer.ts'
@@ -25,12 +27,12 @@ const quietTrainer = (plan, { card }) =>
   new Trainer(card.encoder, plan.objective, { ...plan.optimizer, vocabulary: card.vocabulary, seed: 1, dropout: 0 })
 
 describe.each(['flat', 'hierarchical'])('%s', (architecture) => {
-  test.each(Object.keys(PLANS))('%s in parts gives the losses and the moments of the whole batch', (phase) => {
+  test.each(Object.keys(PLANS))('%s in parts gives the losses and moments of the whole, dropout and all', (phase) => {
     const setting = settingFor({ architecture, debias: true })
     const plan = PLANS[phase](setting)
-    using trainer = quietTrainer(plan, setting)
+    using trainer = trainerFor(plan, setting)
     const start = trainer.state()
-    const [whole, split] = [undefined, 3e6].map((bytes) => {
+    const [whole, ...splits] = [undefined, 1.4e7, 1].map((bytes) => {
       trainer.load(start)
       const memory = new Memory('cpu', bytes)
       const parts = memory.inParts(setting.inputs.sequences, ROWS, setting.card.encoder, (all) => all.length)
@@ -39,10 +41,12 @@ describe.each(['flat', 'hierarchical'])('%s', (architecture) => {
       )
       return { parts, losses, state: trainer.state() }
     })
-    expect([whole.parts, split.parts > 3]).toEqual([1, true])
-    expectClose(split.losses, whole.losses, 1e-5)
-    for (const name of Object.keys(whole.state).filter((each) => each.startsWith('adam.m.')))
-      expectClose(split.state[name].data, whole.state[name].data, 1e-5, name)
+    expect([whole, ...splits].map(({ parts }) => parts)).toEqual([1, expect.toBeOneOf([4, 5, 6]), ROWS.length])
+    for (const split of splits) {
+      expectClose(split.losses, whole.losses, 1e-5)
+      for (const name of Object.keys(whole.state).filter((each) => each.startsWith('adam.m.')))
+        expectClose(split.state[name].data, whole.state[name].data, 1e-5, name)
+    }
   })
 
   test('a frozen encoder keeps every weight, while the head learns', () => {
@@ -82,7 +86,8 @@ test('a step is one call, which sends the batch and brings back one number', () 
     Session.prototype.run = run
   }
   const scalars = ['adam.rate', 'adam.epsilon', 'items', 'average.share', 'dropoutKey']
-  expect(calls).toEqual([{ sent: [...Object.keys(plan.batch(ROWS, 0).feeds), ...scalars], back: [[]] }])
+  const batch = Object.keys({ ...FROM_THE_START, ...plan.batch(ROWS, 0).feeds })
+  expect(calls).toEqual([{ sent: [...batch, ...scalars], back: [[]] }])
   expect(binding.getNumOfTensors()).toBe(held)
 })
 

@@ -57,6 +57,10 @@ export function reshape(x: Tensor, sizes: (number | Tensor)[]): Tensor {
   )
 }
 
+/** The same bits, read as another type. A wider type takes up the last axis, and a narrower one adds it. */
+export const bitcast = (x: Tensor, dtype: Tensor['dtype'], shape: Shape): Tensor =>
+  apply('Bitcast', [x], shape, { attributes: typed(x, { type: attribute.type(dtype) }), dtype })
+
 // Reductions
 
 function broadcastLike(x: Tensor, like: Tensor): Tensor {

@@ -10,7 +10,7 @@ import { gelu, layerNorm, softmaxLoss } from '../graph/functions.ts'
 import { ANY, type Tensor } from '../graph/graph.ts'
 import * as op from '../graph/ops.ts'
 import { borrowedVectors, codeVectors } from './code-vectors.ts'
-import { NORMAL, type Pass } from './pass.ts'
+import { type Layout, NORMAL, type Pass } from './pass.ts'
 
 export type { Pass }
 
@@ -59,14 +59,14 @@ function embed(pass: Pass): Tensor {
   if (embeddings.visit) x = op.add(x, rowsOf(table(pass, 'token_type', maxVisits), 'visitIds'))
   if (embeddings.position) x = op.add(x, rowsOf(table(pass, 'position', maxPositions), 'positions'))
   if (embeddings.time) x = op.add(x, rowsOf(table(pass, 'time', TIME_ROWS), 'times'))
-  return pass.dropout(normalise(pass, 'bert.embeddings', x))
+  return pass.dropout(normalise(pass, 'bert.embeddings', x), 'token')
 }
 
 /** Rows of some states, and the name of the inputs that place them in attention's rectangle. */
-type Rows = { x: Tensor; layout: 'token' | 'wanted' | 'visit' }
+type Rows = { x: Tensor; layout: Layout }
 
 /** [rows, D] → [B, H, L, E] and back. Padding gets no gradient, so the way back also serves as the first's rule. */
-function headsOf({ graph, config }: Pass, layout: Rows['layout']): Record<'split' | 'merge', (x: Tensor) => Tensor> {
+function headsOf({ graph, config }: Pass, layout: Layout): Record<'split' | 'merge', (x: Tensor) => Tensor> {
   const spread = graph.input(`${layout}.spread`, 'int32', [ANY, config.heads, ANY]) // [B, H, L]
   const collect = graph.input(`${layout}.collect`, 'int32', [ANY, config.heads]) // [rows, H]
   const byHead = (x: Tensor): Tensor => op.reshape(x, [ANY, config.width / config.heads])
@@ -84,19 +84,20 @@ function attend(pass: Pass, name: string, asking: Rows, all: Rows): Tensor {
   const queries = ofAsking.split(op.mul(project('query', asking), (config.width / config.heads) ** -0.5)) // [B, H, Q, E]
   const [keys, values] = ['key', 'value'].map((part) => ofAll.split(project(part, all))) // [B, H, L, E]
   const weights = op.softmax(op.add(op.matMul(queries, keys, false, true), mask)) // [B, H, Q, L]
-  return ofAsking.merge(op.matMul(pass.dropout(weights), values))
+  return ofAsking.merge(op.matMul(pass.dropout(weights, `${asking.layout}.weights`), values))
 }
 
-function addAndNormalise(pass: Pass, name: string, x: Tensor, residual: Tensor): Tensor {
-  return normalise(pass, name, op.add(pass.dropout(linear(pass, `${name}.dense`, x, pass.config.width)), residual))
+function addAndNormalise(pass: Pass, name: string, x: Tensor, residual: Rows): Tensor {
+  const change = pass.dropout(linear(pass, `${name}.dense`, x, pass.config.width), residual.layout)
+  return normalise(pass, name, op.add(change, residual.x))
 }
 
 /** The new states of `asking`. */
 function block(pass: Pass, name: string, all: Rows, asking = all): Tensor {
   const read = attend(pass, `${name}.attention.self`, asking, all)
-  const attended = addAndNormalise(pass, `${name}.attention.output`, read, asking.x)
+  const attended = addAndNormalise(pass, `${name}.attention.output`, read, asking)
   const hidden = gelu(linear(pass, `${name}.intermediate.dense`, attended, pass.config.feedForward))
-  return addAndNormalise(pass, `${name}.output`, hidden, attended)
+  return addAndNormalise(pass, `${name}.output`, hidden, { ...asking, x: attended })
 }
 
 /** The flat encoder's embeddings, then each layer's output: [N, D], and [M, D] for the last, as nothing reads the rest. */

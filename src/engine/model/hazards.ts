@@ -70,7 +70,7 @@ export function logRates(pass: Pass, intervalCount: number, baseLogRates: number
     const later = graph.variable(LATER_RATES, [intervalCount, CAUSES], 0).value
     base = op.add(base, op.mul(op.reshape(input('isLater', 1), [ANY, 1, 1]), later)) // [B, K, C]
   }
-  const hidden = pass.dropout(gelu(parts.reduce((all, part) => op.add(all, part))))
+  const hidden = pass.dropout(gelu(parts.reduce((all, part) => op.add(all, part))), 'patient')
 
   const overall = op.add(
     linear(pass, 'hazard.overall', hidden, CAUSES, 0),

@@ -49,6 +49,17 @@ export function headIndices(name: string, { cells, size, length }: Placement, he
   }
 }
 
+/** Reads back what `headIndices` was given. */
+export function placementIn(feeds: HostTensors, name: string): Placement {
+  const [size, heads, length] = feeds[`${name}.spread`].shape
+  const { shape, data } = feeds[`${name}.collect`]
+  const cells = Int32Array.from({ length: shape[0] }, (_, at) => {
+    const ofFirstHead = data[at * heads]
+    return Math.floor(ofFirstHead / (heads * length)) * length + (ofFirstHead % length)
+  })
+  return { cells, size, length }
+}
+
 /** [B, 1, 1, L]: everything in a row but its padding. */
 export function paddingMask({ cells, size, length }: Placement): HostTensor {
   const data = new Float32Array(size * length).fill(IGNORED)
