@@ -37,19 +37,25 @@ export function layerNorm(x: Tensor, scale: Tensor, shift: Tensor): Tensor {
   ])
 }
 
-/** The smallest normal float32: a chance that underflows gives a large loss, not an infinite one. */
-const SMALLEST_CHANCE = 1.2e-38
-
 /**
  * Cross-entropy under a full softmax of x · tableᵀ + bias. x [M, D], table [V, D], bias [V], labels [M] → [M].
- * The gradient is chances − one-hot; taking the two apart leaves only matrix products at the size [M, V].
+ *
+ * The logits lie as [V, M]: the other way round, a processor spends longer rearranging the table than multiplying.
+ * The gradient is chances − one-hot; taking the two apart leaves only matrix products at that size.
  */
 export function softmaxLoss(x: Tensor, table: Tensor, bias: Tensor, labels: Tensor): Tensor {
-  const chances = op.softmax(op.biasAdd(op.matMul(x, table, false, true), bias)) // [M, V]
-  const losses = op.mul(op.log(op.add(op.pick(chances, labels), SMALLEST_CHANCE)), -1)
-  const lessLabels = (rows: Tensor): Tensor => op.addToRows(op.matMul(chances, rows, true), labels, op.mul(rows, -1)) // [M, n] → [V, n]
-  return op.withGradient(losses, [
-    [x, (up) => op.mul(op.sub(op.matMul(chances, table), op.gather(table, labels)), column(up))],
+  const logits = op.add(op.matMul(table, x, false, true), column(bias)) // [V, M]
+  const peaks = op.largestInColumns(logits) // [M]
+  const weights = op.exp(op.biasAdd(logits, op.mul(peaks, -1))) // [V, M], the chances times `totals`
+  const totals = op.sumRows(weights) // [M]
+  const answers = op.gather(table, labels) // [M, D]
+  const answerLogits = op.add(op.reshape(op.sumAlong(op.mul(answers, x), [1]), [ANY]), op.gather(bias, labels)) // [M]
+
+  const lessLabels = (rows: Tensor): Tensor =>
+    op.addToRows(op.matMul(weights, op.div(rows, column(totals))), labels, op.mul(rows, -1)) // [M, n] → [V, n]
+  const expected = (): Tensor => op.div(op.matMul(weights, table, true), column(totals)) // [M, D]
+  return op.withGradient(op.add(op.sub(peaks, answerLogits), op.log(totals)), [
+    [x, (up) => op.mul(op.sub(expected(), answers), column(up))],
     [table, (up) => lessLabels(op.mul(x, column(up)))],
     [bias, (up) => op.reshape(lessLabels(column(up)), [ANY])],
   ])

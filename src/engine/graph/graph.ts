@@ -1,6 +1,6 @@
 // A TensorFlow graph under construction, written as protobuf text. Nothing is computed here.
 
-type DType = 'float' | 'int32' | 'int16' | 'uint64' | 'bool'
+type DType = 'float' | 'int32' | 'int16' | 'int64' | 'uint64' | 'bool'
 
 /** A size that is known only when the graph runs. */
 export const ANY = -1
@@ -49,7 +49,7 @@ export class Graph {
   readonly inputs = new Map<string, Tensor>()
   readonly variables = new Map<string, Variable>()
   /** What the nodes ask of TensorFlow, for checking against its older versions. */
-  readonly uses: { op: string; attributes: Attributes }[] = []
+  readonly uses: { name: string; op: string; inputs: readonly string[]; attributes: Attributes }[] = []
   private readonly nodes: string[] = []
   private readonly constants = new Map<string, Tensor>()
   private tensorCount = 0
@@ -62,7 +62,7 @@ export class Graph {
       ...Object.entries(attributes).map(([key, value]) => `attr{key:"${key}" value{${value}}}`),
     ]
     this.nodes.push(`node{name:"${name}" op:"${op}" ${fields.join(' ')}}`)
-    this.uses.push({ op, attributes })
+    this.uses.push({ name, op, inputs, attributes })
     return name
   }
 
@@ -81,7 +81,8 @@ export class Graph {
 
   constant(value: number | readonly number[], dtype: DType = 'float'): Tensor {
     const [shape, values] = typeof value === 'number' ? [[], [value]] : [[value.length], value]
-    const cells = values.map((cell) => `${dtype === 'float' ? 'float_val' : 'int_val'}:${cell}`).join(' ')
+    const field = dtype === 'float' || dtype === 'int64' ? `${dtype}_val` : 'int_val'
+    const cells = values.map((cell) => `${field}:${cell}`).join(' ')
     const text = `tensor{dtype:${typeText(dtype)} tensor_shape{${shapeText(shape)}} ${cells}}`
     if (!this.constants.has(text)) {
       const node = this.node('Const', [], { dtype: attribute.type(dtype), value: text })

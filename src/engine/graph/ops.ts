@@ -42,6 +42,13 @@ export function stack(scalars: Tensor[]): Tensor {
   })
 }
 
+/** A tensor of these `sizes` that holds `value` throughout. */
+export const filled = (sizes: Tensor, value: number, shape: Shape): Tensor =>
+  apply('Fill', [sizes, sizes.graph.constant(value)], shape, {
+    attributes: { T: attribute.type('float') },
+    dtype: 'float',
+  })
+
 function reshapeTo(x: Tensor, sizes: Tensor, shape: Shape): Tensor {
   return apply('Reshape', [x, sizes], shape, { rules: () => [[x, (up) => reshapeTo(up, shapeOf(x), x.shape)]] })
 }
@@ -160,6 +167,18 @@ export const erf: Unary = unary('Erf', (x) => mul(exp(mul(square(x), -1)), 2 / M
 
 // Linear algebra
 
+function transpose(x: Tensor): Tensor {
+  return apply('Transpose', [x, x.graph.constant([1, 0], 'int32')], x.shape.toReversed(), {
+    rules: () => [[x, transpose]],
+  })
+}
+
+/** aᵀ · b. A processor is slow to read an operand transposed, so the narrower one is, and the result is turned back. */
+function transposedProduct(a: Tensor, b: Tensor, transposeB: boolean): Tensor {
+  const isWider = a.shape.length === 2 && !transposeB && b.shape[1] !== ANY && a.shape[1] > b.shape[1]
+  return isWider ? transpose(matMul(b, a, true)) : matMul(a, b, true, transposeB)
+}
+
 /** Multiplies the last two axes. Any before them are batch axes, and must be alike. */
 export function matMul(a: Tensor, b: Tensor, transposeA = false, transposeB = false): Tensor {
   const shape = [...a.shape.slice(0, -2), a.shape.at(transposeA ? -1 : -2)!, b.shape.at(transposeB ? -2 : -1)!]
@@ -169,13 +188,19 @@ export function matMul(a: Tensor, b: Tensor, transposeA = false, transposeB = fa
     attributes: typed(a, { [flagA]: attribute.flag(transposeA), [flagB]: attribute.flag(transposeB) }),
     rules: () => [
       [a, (up) => (transposeA ? matMul(b, up, transposeB, true) : matMul(up, b, false, !transposeB))],
-      [b, (up) => (transposeB ? matMul(up, a, true, transposeA) : matMul(a, up, !transposeA, false))],
+      [b, (up) => (transposeB ? transposedProduct(up, a, transposeA) : matMul(a, up, !transposeA, false))],
     ],
   })
 }
 
-/** [rows, D] → [D]. Not BiasAddGrad, which on a GPU times its own variants again for every new number of rows. */
-export const sumRows = (x: Tensor): Tensor => reshape(sumAlong(x, [0]), [x.shape[1]])
+/**
+ * [rows, D] → [D], as a product with ones. A processor's `Sum` over rows is several times slower, and on a GPU
+ * `BiasAddGrad` times its own variants again for every new number of rows.
+ */
+export function sumRows(x: Tensor): Tensor {
+  const ones = filled(stack([x.graph.constant(1, 'int32'), sizeAlong(x, 0)]), 1, [1, x.shape[0]])
+  return reshape(matMul(ones, x), [x.shape[1]])
+}
 
 export function biasAdd(x: Tensor, bias: Tensor): Tensor {
   return apply('BiasAdd', [x, bias], x.shape, {
@@ -190,7 +215,7 @@ export function biasAdd(x: Tensor, bias: Tensor): Tensor {
 
 export function gather(table: Tensor, rows: Tensor): Tensor {
   return apply('GatherV2', [table, rows, table.graph.constant(0, 'int32')], [...rows.shape, ...table.shape.slice(1)], {
-    attributes: { Tparams: attribute.type(table.dtype), Tindices: INT32, Taxis: INT32 },
+    attributes: { Tparams: attribute.type(table.dtype), Tindices: attribute.type(rows.dtype), Taxis: INT32 },
     rules: () => [
       [
         table,
@@ -204,14 +229,16 @@ export function gather(table: Tensor, rows: Tensor): Tensor {
 /** `table`, with row i of `x` added to row `rows[i]`. It has no gradient. */
 export function addToRows(table: Tensor, rows: Tensor, x: Tensor): Tensor {
   const inputs = [table, reshape(rows, [ANY, 1]), reshape(x, [ANY, ...table.shape.slice(1)])]
-  return apply('TensorScatterAdd', inputs, table.shape, { attributes: typed(table, { Tindices: INT32 }) })
+  return apply('TensorScatterAdd', inputs, table.shape, {
+    attributes: typed(table, { Tindices: attribute.type(rows.dtype) }),
+  })
 }
 
 /** Scatter-add: row i of `x` is added to row `segments[i]` of a result with `count` rows. */
 export function segmentSum(x: Tensor, segments: Tensor, count: Tensor | number): Tensor {
   const [size, rows] = typeof count === 'number' ? [count, x.graph.constant(count, 'int32')] : [ANY, count]
   return apply('UnsortedSegmentSum', [x, segments, rows], [size, ...x.shape.slice(segments.shape.length)], {
-    attributes: typed(x, { Tindices: INT32 }),
+    attributes: typed(x, { Tindices: attribute.type(segments.dtype) }),
     rules: () => [[x, (up) => gather(up, segments)]],
   })
 }
@@ -229,12 +256,8 @@ export function segmentPeak(x: Tensor, segments: Tensor, count: Tensor): Tensor 
   return maximum(largest, 0)
 }
 
-/** x [M, V], columns [M] → each row's value in its column, [M]. It has no gradient. */
-export function pick(x: Tensor, columns: Tensor): Tensor {
-  return apply('GatherV2', [x, columns, x.graph.constant(1, 'int32')], columns.shape, {
-    attributes: { Tparams: attribute.type(x.dtype), Tindices: INT32, Taxis: INT32, batch_dims: attribute.int(1) },
-  })
-}
+/** x [V, M] → each column's largest value, [M]. It has no gradient. */
+export const largestInColumns = (x: Tensor): Tensor => apply('Max', [x, x.graph.constant([0], 'int32')], [x.shape[1]])
 
 /** x [M, V] → the column of each row's largest value, [M]. */
 export function argMax(x: Tensor): Tensor {

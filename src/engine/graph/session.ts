@@ -5,20 +5,15 @@ import { join } from 'node:path'
 import { hash32 } from '../../core/random.ts'
 import type { HostTensor, HostTensors } from '../../core/tensor-file.ts'
 import { binding } from '../tensorflow.ts'
-import { type Graph, type Tensor, type Variable, attribute } from './graph.ts'
+import { type Graph, type Tensor, type Variable } from './graph.ts'
 import { normalNoise } from './noise.ts'
-import { mul, reshape, shapeOf } from './ops.ts'
+import { filled, mul, reshape, shapeOf } from './ops.ts'
 
 export const scalar = (value: number): HostTensor => ({ shape: [], data: Float32Array.of(value) })
 
 function initialValue(graph: Graph, { name, value, initial }: Variable, seed: number): Tensor {
   if (Array.isArray(initial)) return reshape(graph.constant(initial), [...value.shape])
-  if (typeof initial !== 'object') {
-    const node = graph.node('Fill', [shapeOf(value).ref, graph.constant(Number(initial)).ref], {
-      T: attribute.type('float'),
-    })
-    return graph.tensor(`${node}:0`, 'float', value.shape)
-  }
+  if (typeof initial !== 'object') return filled(shapeOf(value), Number(initial), value.shape)
   const key = graph.constant([hash32(`${seed}`) | 0, hash32(name) | 0], 'int32')
   return mul(normalNoise(value, key), initial.deviation)
 }

@@ -14,7 +14,8 @@ export const ANCESTOR_TABLE = 'bert.embeddings.ancestor_embeddings.weight'
 function sumsOfParts({ graph, config, vocabulary }: Pass, lists: number[][], firstRow: number, rows: number): Tensor {
   const parts = graph.variable(ANCESTOR_TABLE, [vocabulary!.ancestry!.names.length, config.width], NORMAL).value
   const owners = lists.flatMap((list, place) => list.map(() => firstRow + place))
-  return segmentSum(gather(parts, graph.constant(lists.flat(), 'int32')), graph.constant(owners, 'int32'), rows)
+  // TensorFlow keeps 32-bit constants on the host, and would send them to a GPU again in every step.
+  return segmentSum(gather(parts, graph.constant(lists.flat(), 'int64')), graph.constant(owners, 'int64'), rows)
 }
 
 const built = new WeakMap<Pass, Tensor>()
