@@ -7,12 +7,12 @@ import type { Speed } from '../shared/workload.ts'
 import type { AddCommand, Context } from './context.ts'
 import { print, tell } from './output.ts'
 
-const deviceLines = ({ backend, tensorflow, device, name, advice, settings }: DeviceReport): string[] => [
+const deviceLines = ({ backend, tensorflow, device, name, paragraphs, settings }: DeviceReport): string[] => [
   `Backend: ${backend}`,
   `TensorFlow: ${tensorflow}${settings.tensorflow ? `, with the folder ${settings.tensorflow}` : ''}`,
   `Device: ${device} (${name})`,
   ...(settings.cuda ? [`CUDA libraries: ${settings.cuda}`] : []),
-  advice,
+  ...paragraphs,
 ]
 
 const speedLine = (preset: PresetName, { tokensPerSecond, tokens, firstLoss, lastLoss, peakBytes }: Speed): string =>

@@ -5,9 +5,8 @@ import { NO_MEMORY, isOutOfMemory } from './failures.ts'
 
 /** For what one step keeps until its gradients are done. It is fixed, so that no computer's size changes a result. */
 const PROCESSOR_BYTES = 1.5e9
-/** Where a GPU starts. Each time it runs out, this is halved. */
+/** Where a GPU starts. Each time it runs out, this becomes half of what it was asked for. */
 const GPU_BYTES = 6e9
-const LEAST_BYTES = 5e7
 
 /** Measured from peak memory: a layer keeps about 24 widths and three attention rows for each token. */
 function bytesPerToken({ layers, visitLayers, width, heads, vocabularySize }: EncoderConfig, length: number): number {
@@ -25,7 +24,8 @@ export class Memory {
   /** Does `work` on the patients in as few even parts as fit, and again in smaller ones if the device runs out. */
   inParts<T>(set: SequenceSet, patients: number[], config: EncoderConfig, work: (parts: number[][]) => T): T {
     const length = patients.reduce((most, patient) => Math.max(most, lengthOf(set, patient)), 1)
-    const room = Math.max(1, Math.floor(this.bytes / (length * bytesPerToken(config, length))))
+    const perPatient = length * bytesPerToken(config, length)
+    const room = Math.max(1, Math.floor(this.bytes / perPatient))
     const size = Math.ceil(patients.length / Math.ceil(patients.length / room))
     const parts = Array.from({ length: Math.ceil(patients.length / size) }, (_, part) =>
       patients.slice(part * size, (part + 1) * size),
@@ -35,8 +35,8 @@ export class Memory {
     } catch (error) {
       // Memory peaks before the last gradient, and clipping lets no update start until then: nothing has changed.
       if (!isOutOfMemory(error)) throw error
-      if (size === 1 || this.bytes < LEAST_BYTES) throw new Error(NO_MEMORY, { cause: error })
-      this.bytes /= 2
+      if (size === 1) throw new Error(NO_MEMORY, { cause: error })
+      this.bytes = (size * perPatient) / 2
       return this.inParts(set, patients, config, work)
     }
   }

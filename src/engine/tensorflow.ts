@@ -9,6 +9,7 @@ process.env.TF_CPP_MIN_LOG_LEVEL ??= '2'
 process.env.TF_CPU_ALLOCATOR_USE_BFC ??= 'true'
 process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true'
 process.env.NVIDIA_TF32_OVERRIDE ??= '0'
+process.env.CUDA_CACHE_MAXSIZE ??= String(2 ** 31)
 
 const commonJs = createRequire(import.meta.url)
 
@@ -25,7 +26,7 @@ function load(): typeof Tfjs {
   } catch (error) {
     const reason = String((error as Error).message).split('\n')[0]
     throw new Error(
-      `TensorFlow's native library did not load (${reason}). If you chose a folder of libraries, forget it (\`device --reset\`); otherwise install Espalier again.`,
+      `TensorFlow's native library did not load (${reason}). If you chose a folder of libraries, forget it in the Train step or with \`device --reset\`; otherwise install Espalier again.`,
       { cause: error },
     )
   }

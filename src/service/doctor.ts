@@ -79,12 +79,14 @@ async function missingLibraries(tensorflow: string, settings: DeviceSettings): P
   )
 }
 
-export function gpuAdvice({ device, tensorflow }: EngineInfo, facts: GpuFacts): string {
+export const gpuAdvice = (info: EngineInfo, facts: GpuFacts): string => adviceParagraphs(info, facts).join(' ')
+
+function adviceParagraphs({ device, tensorflow }: EngineInfo, facts: GpuFacts): string[] {
   const { platform, architecture, hasCard, hasDriver, missing, settings } = facts
-  if (device === 'gpu') return 'Training uses the NVIDIA GPU.'
-  if (settings?.useProcessor) return 'Training uses the processor, as you chose.'
+  if (device === 'gpu') return ['Training uses the NVIDIA GPU.']
+  if (settings?.useProcessor) return ['Training uses the processor, as you chose.']
   if (platform === 'darwin' || architecture !== 'x64') {
-    return 'Training uses the processor: TensorFlow.js has no GPU build for this kind of computer.'
+    return ['Training uses the processor: TensorFlow.js has no GPU build for this kind of computer.']
   }
   const needs: string[] = []
   const remedies: string[] = []
@@ -105,17 +107,25 @@ export function gpuAdvice({ device, tensorflow }: EngineInfo, facts: GpuFacts): 
       )
   }
   if (needs.length === 0)
-    return 'Training uses the processor, though the card, its driver and the libraries were found. The driver may be too old for them, or this TensorFlow may be built without GPU support.'
+    return [
+      'Training uses the processor, though the card, its driver and the libraries were found. The driver may be too old for them, or this TensorFlow may be built without GPU support.',
+    ]
   const summary = `Training uses the processor. A GPU needs ${new Intl.ListFormat('en-GB').format(needs)}.`
-  return [summary, ...(hasCard ? remedies : [])].join(' ')
+  return [summary, ...(hasCard ? remedies : [])]
+}
+
+/** `card` is the name of the one that TensorFlow would take. Only the driver can tell it. */
+export async function findCard(): Promise<Pick<GpuFacts, 'hasCard' | 'hasDriver'> & { card?: string }> {
+  const cards = await outputOf('nvidia-smi', '--query-gpu=name', '--format=csv,noheader')
+  const card = cards.split('\n')[Number.parseInt(process.env.CUDA_VISIBLE_DEVICES ?? '') || 0]?.trim()
+  const hasDriver = cards.trim() !== ''
+  return { card, hasDriver, hasCard: hasDriver || hasNvidiaCard() }
 }
 
 export async function examine(info: EngineInfo, settings: DeviceSettings): Promise<DeviceReport> {
-  const cards = await outputOf('nvidia-smi', '--query-gpu=name', '--format=csv,noheader')
-  const card = cards.split('\n')[Number.parseInt(process.env.CUDA_VISIBLE_DEVICES ?? '') || 0]?.trim()
-  const [hasDriver, missing] = [cards.trim() !== '', await missingLibraries(info.tensorflow, settings)]
-  const hasCard = hasDriver || hasNvidiaCard()
-  const advice = gpuAdvice(info, {
+  const { card, hasCard, hasDriver } = await findCard()
+  const missing = await missingLibraries(info.tensorflow, settings)
+  const advice = adviceParagraphs(info, {
     platform: process.platform,
     architecture: process.arch,
     hasCard,
@@ -124,13 +134,15 @@ export async function examine(info: EngineInfo, settings: DeviceSettings): Promi
     settings,
   })
   const gone = LIBRARY_KINDS.filter((kind) => settings[kind] && foldersWith(kind, settings[kind]).length === 0)
+  const paragraphs = [
+    ...advice,
+    ...gone.map((kind) => `The libraries in ${settings[kind]} are gone. Is its drive plugged in?`),
+  ]
   return {
     ...info,
     name: info.device === 'gpu' ? card || 'NVIDIA GPU' : (cpus()[0]?.model.trim() ?? 'Processor'),
-    advice: [
-      advice,
-      ...gone.map((kind) => `The libraries in ${settings[kind]} are gone. Is its drive plugged in?`),
-    ].join(' '),
+    advice: paragraphs.join(' '),
+    paragraphs,
     hasIdleCard: hasCard && info.device !== 'gpu',
     settings,
   }

@@ -10,6 +10,7 @@ import type { PresetName } from '../shared/presets.ts'
 import { type Speed, type Workload, workloadSchema } from '../shared/workload.ts'
 import { examine } from './doctor.ts'
 import { checkedFolder, readDeviceSettings, startEngine } from './engine-libraries.ts'
+import { withEngine } from './gpu-failures.ts'
 import type { Programs, Remote } from './remote.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -35,20 +36,25 @@ function readWorkload(path: string): Workload {
 export class Engine implements AsyncDisposable {
   private readonly workspace: Workspace
   private readonly start: (instead?: Partial<DeviceSettings>) => Remote<EngineCalls>
+  private readonly onDevice: <T>(work: Parameters<typeof withEngine<T>>[1]) => Promise<T>
   private warm?: Remote<EngineCalls>
 
   constructor(workspace: Workspace, programs: Programs, signal: AbortSignal) {
     this.workspace = workspace
     this.start = (instead) => startEngine(workspace, programs, signal, instead)
+    this.onDevice = (work) => withEngine({ workspace, programs, signal }, work)
   }
 
-  async describe(): Promise<DeviceReport> {
-    await using engine = this.start()
-    return await examine(await engine.call('describe', null), readDeviceSettings(this.workspace))
+  describe(): Promise<DeviceReport> {
+    return this.onDevice((_, info) => examine(info, this.settings()))
+  }
+
+  settings(): DeviceSettings {
+    return readDeviceSettings(this.workspace)
   }
 
   useProcessor(useProcessor: boolean): void {
-    this.workspace.settings.write('engine', { ...readDeviceSettings(this.workspace), useProcessor })
+    this.workspace.settings.write('engine', { ...this.settings(), useProcessor })
   }
 
   /** Null goes back to the libraries that Espalier carries. A folder is kept only if the engine starts with it. */
@@ -63,23 +69,21 @@ export class Engine implements AsyncDisposable {
         )
       })
     }
-    this.workspace.settings.write('engine', { ...readDeviceSettings(this.workspace), ...change })
+    this.workspace.settings.write('engine', { ...this.settings(), ...change })
   }
 
   /** Without a file, on a made-up workload of the usual size. */
   async bench(path: string | undefined, preset: PresetName): Promise<Speed> {
     const workload = path === undefined ? madeUpWorkload() : readWorkload(path)
-    await using engine = this.start()
-    return await engine.call('bench', { workload, preset })
+    return await this.onDevice((engine) => engine.call('bench', { workload, preset }))
   }
 
   async check(preset: PresetName): Promise<DeviceCheck> {
-    const checkOn = async (instead?: Partial<DeviceSettings>) => {
-      await using engine = this.start(instead)
-      return { ...(await engine.call('describe', null)), ...(await engine.call('selfCheck', null)) }
-    }
-    const { device, referenceGap, probeLosses } = await checkOn()
-    const expected = device === 'gpu' ? (await checkOn({ useProcessor: true })).probeLosses : undefined
+    const { device, referenceGap, probeLosses } = await this.onDevice(async (engine, info) => ({
+      ...info,
+      ...(await engine.call('selfCheck', null)),
+    }))
+    const expected = device === 'gpu' ? await this.processorLosses() : undefined
     const processorGap = expected ? Math.max(...probeLosses.map((loss, at) => Math.abs(loss / expected[at] - 1))) : null
     // A loss that is not a number arrives as null, which no comparison would catch.
     const isRight =
@@ -87,6 +91,11 @@ export class Engine implements AsyncDisposable {
       referenceGap <= TOLERANCES.reference &&
       (processorGap ?? 0) <= TOLERANCES.processor
     return { isRight, referenceGap, processorGap, speed: await this.bench(undefined, preset) }
+  }
+
+  private async processorLosses(): Promise<number[]> {
+    await using engine = this.start({ useProcessor: true })
+    return (await engine.call('selfCheck', null)).probeLosses
   }
 
   /** Each sequence's events per day under a run's model, as [intervals, causes]. It leaves the GPU to training. */

@@ -3,7 +3,7 @@ import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import type { Encoder } from '../shared/origin.ts'
 import type { RunEstimate } from '../shared/run.ts'
-import { startEngine } from './engine-libraries.ts'
+import { withEngine } from './gpu-failures.ts'
 import type { Parts } from './parts.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import type { StudyOnExtract } from './reader/population.ts'
@@ -17,12 +17,10 @@ export async function estimateRun(
   using scratch = workspace.scratch()
   const [inputs, unused, pretrained] = [join(scratch.folder, 'inputs'), join(scratch.folder, 'unused'), encoder?.path]
   await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startEngine(workspace, programs, signal)
-  const [{ device }] = await Promise.all([
-    engine.call('describe', null),
-    reader.call('prepareRun', { study, extract, files: { inputs }, pretrained }),
-  ])
+  await reader.call('prepareRun', { study, extract, files: { inputs }, pretrained })
   const files = { inputs, pretrained, checkpoint: unused, encoder: unused, model: unused }
-  const estimate = await engine.call('estimate', { files, training: study.training, seed: study.seed })
-  return { ...estimate, device, installedBytes: totalmem() }
+  return await withEngine({ workspace, programs, signal }, async (engine, { device }) => {
+    const estimate = await engine.call('estimate', { files, training: study.training, seed: study.seed })
+    return { ...estimate, device, installedBytes: totalmem() }
+  })
 }

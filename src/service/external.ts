@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { readTensorFile } from '../core/tensor-file.ts'
 import type { Run } from '../shared/run.ts'
-import { startEngine } from './engine-libraries.ts'
+import { withEngine } from './gpu-failures.ts'
 import type { ExternalCohort } from './reader/external.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import { type Programs, startWorker } from './remote.ts'
@@ -22,8 +22,7 @@ export async function applyRun(
   const { model, predictions } = workspace.runFiles(run.id)
   const files = { model, sequences: join(scratch.folder, 'sequences'), rates: join(scratch.folder, 'rates') }
   await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
-  await using engine = startEngine(workspace, programs, signal)
   const cohort = await reader.call('prepareExternal', { ...files, predictions, study: run.study, extract, patient })
-  await engine.call('predict', files)
+  await withEngine({ workspace, programs, signal }, (engine) => engine.call('predict', files))
   return { ...cohort, rates: readTensorFile(files.rates).tensors.rates.data as Float32Array }
 }

@@ -73,7 +73,8 @@ export class Models {
   }
 
   private async shapesOf(card: ModelCard): Promise<Record<string, number[]>> {
-    await using engine = startEngine(this.parts.workspace, this.parts.programs, this.parts.signal)
+    const { workspace, programs, signal } = this.parts
+    await using engine = startEngine(workspace, programs, signal, { useProcessor: true })
     return await engine.call('shapes', card)
   }
 

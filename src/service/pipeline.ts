@@ -6,6 +6,7 @@ import type { Run, RunResult } from '../shared/run.ts'
 import type { RunChange } from '../store/catalogue.ts'
 import { encoderFiles } from './encoders.ts'
 import { startEngine } from './engine-libraries.ts'
+import { GpuDoesNotStart, deviceOf } from './gpu-failures.ts'
 import { withThisSetup } from './provenance.ts'
 import type { ReaderCalls } from './reader/index.ts'
 import { type Programs, startWorker } from './remote.ts'
@@ -43,7 +44,11 @@ export async function runPipeline(
 
   removeUnfinishedFiles(files)
   record({ progress: { stage: 'preparing', curves: progress?.curves ?? {} } })
-  const [info] = await Promise.all([engine.call('describe', null), reader.call('prepareRun', job)])
+  const starting = deviceOf(engine, { workspace, programs, signal: stop })
+  const [info] = await Promise.all([starting, reader.call('prepareRun', job)]).catch((error: unknown) => {
+    if (error instanceof GpuDoesNotStart) record({ engine: error.engine })
+    throw error
+  })
   if (!pretrained && !existsSync(seen)) await reader.call('recordSeen', { ...job, path: seen })
   record({ engine: info, provenance: withThisSetup(provenance, job.extract.summary.fingerprint, info) })
 

@@ -18,10 +18,15 @@ export type DeviceReport = EngineInfo & {
   /** The card's or the processor's own name. */
   name: string
   advice: string
+  /** The advice, a point at a time. */
+  paragraphs: string[]
   /** An NVIDIA card is present, and training does not use it. */
   hasIdleCard: boolean
   settings: DeviceSettings
 }
+
+/** What to add to an error of the GPU that no run is part of. */
+export const PROCESSOR_OFFER = 'To go on with the processor, choose it in the Train step, or run `device --use cpu`.'
 
 /** What to add to the error of a run that stopped on the GPU. */
 export const gpuRemedy = (run: string): string =>

@@ -122,4 +122,6 @@ test('a device that runs out of memory gets smaller parts, and in the end a clea
   expect(explained(new Error('Blas xGEMM launch failed\n at node')).message).toMatch(
     /^The GPU failed \(Blas xGEMM launch failed\)/,
   )
+  const counted = 'Session fail to run with error: 2 root error(s) found.\n  (0) INTERNAL: Blas xGEMV launch failed\n'
+  expect(explained(new Error(counted)).message).toMatch(/^The GPU failed \(Blas xGEMV launch failed\)/)
 })

@@ -5,8 +5,8 @@ import { openWindow, windowProblem } from './window.ts'
 if (windowProblem && process.env.CI) throw new Error(windowProblem)
 if (windowProblem) console.warn(`The window's tests are skipped. ${windowProblem}`)
 
-export async function opened(home) {
-  const window = await openWindow(home)
+export async function opened(home, options) {
+  const window = await openWindow(home, options)
   onTestFinished(async () => {
     await window.close()
     expect(window.errors).toEqual([])

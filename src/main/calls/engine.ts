@@ -3,6 +3,7 @@ import type { Answers } from './answers.ts'
 
 export const engineCalls: Answers<EngineResults> = ({ service, dialogs }) => ({
   'engine.describe': () => service.describeEngine(),
+  'engine.settings': () => service.engine.settings(),
   'engine.use': ({ processor }) => service.engine.useProcessor(processor),
   async 'engine.chooseLibraries'({ kind }) {
     const [folder] = await dialogs.open(

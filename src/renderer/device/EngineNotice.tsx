@@ -1,9 +1,9 @@
 // What training runs on, and the ways to change that.
 import type { ReactElement, ReactNode } from 'react'
-import { type DeviceReport, LIBRARY_KINDS } from '../../shared/device.ts'
+import { type DeviceSettings, LIBRARY_KINDS } from '../../shared/device.ts'
 import type { Run } from '../../shared/run.ts'
 import { queries, useAction, useCall } from '../api.ts'
-import { ErrorNotice, Notice } from '../components/Notice.tsx'
+import { ErrorNotice, Warnings } from '../components/Notice.tsx'
 import { Choice } from '../components/fields.tsx'
 
 const LIBRARY_TITLES = { cuda: 'CUDA libraries', tensorflow: 'TensorFlow library' }
@@ -11,10 +11,11 @@ const LIBRARY_TITLES = { cuda: 'CUDA libraries', tensorflow: 'TensorFlow library
 /** An estimate holds only for the device that made it. */
 function lookAgain(): void {
   void queries.invalidateQueries({ queryKey: ['engine.describe'] })
+  void queries.invalidateQueries({ queryKey: ['engine.settings'] })
   void queries.resetQueries({ queryKey: ['run.estimate'] })
 }
 
-function DeviceChoices({ device, hasIdleCard, settings }: DeviceReport): ReactElement {
+function DeviceChoices({ settings, mayHaveGpu }: { settings: DeviceSettings; mayHaveGpu: boolean }): ReactElement {
   const use = useAction('engine.use', lookAgain)
   const [choose, forget] = [
     useAction('engine.chooseLibraries', lookAgain),
@@ -22,7 +23,7 @@ function DeviceChoices({ device, hasIdleCard, settings }: DeviceReport): ReactEl
   ]
   return (
     <>
-      {(device === 'gpu' || hasIdleCard || settings.useProcessor) && (
+      {(mayHaveGpu || settings.useProcessor) && (
         <Choice
           label="Train on"
           value={settings.useProcessor ? 'processor' : 'gpu'}
@@ -48,15 +49,31 @@ function DeviceChoices({ device, hasIdleCard, settings }: DeviceReport): ReactEl
           )}
         </div>
       ))}
+      <div className="row">
+        <button type="button" className="quiet" onClick={lookAgain}>
+          Look again
+        </button>
+      </div>
       <ErrorNotice error={use.error ?? choose.error ?? forget.error} />
     </>
   )
 }
 
+/** The choices stay within reach, since one of them may be what stops the engine. */
+function NoEngine({ error }: { error: Error }): ReactElement {
+  const { data: settings } = useCall('engine.settings', null)
+  return (
+    <div className="stack">
+      <ErrorNotice error={error} />
+      {settings && <DeviceChoices settings={settings} mayHaveGpu />}
+    </div>
+  )
+}
+
 export function EngineNotice(): ReactElement {
   const { data, error, isFetching } = useCall('engine.describe', null, { gcTime: Infinity })
-  if (error) return <ErrorNotice error={error} />
-  if (!data) return <output className="muted">Looking for a GPU…</output>
+  if (error && !isFetching) return <NoEngine error={error} />
+  if (error || !data) return <output className="muted">Looking for a GPU…</output>
   return (
     <details aria-busy={isFetching}>
       <summary>
@@ -64,8 +81,8 @@ export function EngineNotice(): ReactElement {
         {data.hasIdleCard && <strong>. An NVIDIA card is idle</strong>}
       </summary>
       <div className="stack">
-        {data.hasIdleCard ? <Notice tone="warning">{data.advice}</Notice> : <p className="muted">{data.advice}</p>}
-        <DeviceChoices {...data} />
+        {data.hasIdleCard ? <Warnings warnings={data.paragraphs} /> : <p className="muted">{data.advice}</p>}
+        <DeviceChoices settings={data.settings} mayHaveGpu={data.device === 'gpu' || data.hasIdleCard} />
       </div>
     </details>
   )

@@ -55,6 +55,7 @@ function RunCard({ run, extract, ahead, open }: Props & { run: Run }): ReactElem
     </>
   )
   const model = study.model.pretrained ? `encoder of ${study.model.pretrained}` : study.model.preset
+  const device = run.engine && `on the ${run.engine.device === 'gpu' ? 'GPU' : 'processor'}`
 
   return (
     <Card
@@ -63,7 +64,7 @@ function RunCard({ run, extract, ahead, open }: Props & { run: Run }): ReactElem
           {id} <StateBadge state={state} />
         </>
       }
-      note={`${run.name} · ${model} · ${moment(run.createdAt)}`}
+      note={[run.name, model, device, moment(run.createdAt)].filter(Boolean).join(' · ')}
       actions={actions}
     >
       <RunStatus run={run} ahead={ahead} />

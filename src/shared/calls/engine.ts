@@ -1,11 +1,12 @@
 import { z } from 'zod'
-import { type DeviceReport, LIBRARY_KINDS } from '../device.ts'
+import { type DeviceReport, type DeviceSettings, LIBRARY_KINDS } from '../device.ts'
 import { none } from './arguments.ts'
 
 const ofLibraries = z.strictObject({ kind: z.enum(LIBRARY_KINDS) })
 
 export const ENGINE_ARGUMENTS = {
   'engine.describe': none,
+  'engine.settings': none,
   'engine.use': z.strictObject({ processor: z.boolean() }),
   'engine.chooseLibraries': ofLibraries,
   'engine.forgetLibraries': ofLibraries,
@@ -13,6 +14,7 @@ export const ENGINE_ARGUMENTS = {
 
 export type EngineResults = {
   'engine.describe': DeviceReport
+  'engine.settings': DeviceSettings
   'engine.use': void
   'engine.chooseLibraries': void
   'engine.forgetLibraries': void
