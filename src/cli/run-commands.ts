@@ -1,6 +1,6 @@
 // run, runs, predict and sample: training, and what it gives.
 import { readStudyFile } from '../service/json-files.ts'
-import { gpuRemedy } from '../shared/device.ts'
+import { gpuRemedy, stoppedOnGpu } from '../shared/device.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
 import { type Evaluation, FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
@@ -18,7 +18,7 @@ async function finish({ service, progress }: Context, id: string): Promise<Run> 
   const run = await cancellable(service.runs.ended(id), () => service.runs.cancel(id))
   progress[Symbol.dispose]()
   if (run.state === 'done') return run
-  const error = [run.error, run.error && run.engine?.device === 'gpu' && gpuRemedy(id)].filter(Boolean).join(' ')
+  const error = [run.error, stoppedOnGpu(run) && gpuRemedy(id)].filter(Boolean).join(' ')
   if (run.state === 'failed') throw new Error(`${id} failed. ${error}`)
   throw new Cancelled(`${id} was ${run.state}. ${error && `${error} `}Carry on with: run --resume ${id}`)
 }

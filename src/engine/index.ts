@@ -45,6 +45,8 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 const handlers: EngineCalls = {
   describe: async () => (await import('./tensorflow.ts')).describeEngine(),
 
+  processId: async () => process.pid,
+
   bench: (job) => inTurn(async () => (await import('./bench.ts')).bench(job)),
 
   selfCheck: () => inTurn(async () => (await import('./self-check.ts')).selfCheck()),

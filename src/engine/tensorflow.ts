@@ -3,13 +3,9 @@ import { createRequire } from 'node:module'
 import type * as Tfjs from '@tensorflow/tfjs-node-gpu'
 import type { TFJSBinding } from '@tensorflow/tfjs-node-gpu/dist/tfjs_binding.js'
 import type { EngineInfo } from '../shared/engine-calls.ts'
+import { engineEnvironment } from '../shared/engine-environment.ts'
 
-// TensorFlow reads these as it loads. docs/engine.md says what each is for.
-process.env.TF_CPP_MIN_LOG_LEVEL ??= '2'
-process.env.TF_CPU_ALLOCATOR_USE_BFC ??= 'true'
-process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true'
-process.env.NVIDIA_TF32_OVERRIDE ??= '0'
-process.env.CUDA_CACHE_MAXSIZE ??= String(2 ** 31)
+Object.assign(process.env, engineEnvironment(process.env))
 
 const commonJs = createRequire(import.meta.url)
 

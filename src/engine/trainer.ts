@@ -3,6 +3,7 @@ import { sum } from '../core/arrays.ts'
 import type { EncoderConfig } from '../core/model-files.ts'
 import { hash32 } from '../core/random.ts'
 import type { HostTensor, HostTensors } from '../core/tensor-file.ts'
+import { explained } from './failures.ts'
 import { type AdamSettings, type Slopes, adamFeeds, adamUpdates } from './graph/adam.ts'
 import { AVERAGE, withMovingAverage } from './graph/average.ts'
 import { gradients } from './graph/gradients.ts'
@@ -91,7 +92,14 @@ export class Trainer implements Disposable {
     const { whole, first, further, summed } = this.steps
     const parts = [batch].flat()
     if (parts.length === 1) return run(whole, parts[0])
-    return sum(parts.map((feeds, part) => run(part === 0 ? first : further, feeds))) + run(summed)
+    const loss = sum(parts.map((feeds, part) => run(part === 0 ? first : further, feeds)))
+    try {
+      run(summed)
+    } catch (error) {
+      // Some weights may have moved, so this must not pass for a lack of memory that smaller parts would cure.
+      throw explained(error)
+    }
+    return loss
   }
 
   /** Each item's loss and its `detail`, without dropout and without learning. */

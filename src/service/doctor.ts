@@ -114,16 +114,25 @@ function adviceParagraphs({ device, tensorflow }: EngineInfo, facts: GpuFacts): 
   return [summary, ...(hasCard ? remedies : [])]
 }
 
-/** `card` is the name of the one that TensorFlow would take. Only the driver can tell it. */
-export async function findCard(): Promise<Pick<GpuFacts, 'hasCard' | 'hasDriver'> & { card?: string }> {
-  const cards = await outputOf('nvidia-smi', '--query-gpu=name', '--format=csv,noheader')
-  const card = cards.split('\n')[Number.parseInt(process.env.CUDA_VISIBLE_DEVICES ?? '') || 0]?.trim()
-  const hasDriver = cards.trim() !== ''
-  return { card, hasDriver, hasCard: hasDriver || hasNvidiaCard() }
+const askDriver = async (query: string): Promise<string[]> =>
+  (await outputOf('nvidia-smi', query, '--format=csv,noheader')).split('\n').flatMap((line) => line.trim() || [])
+
+/** Only a working driver gives the cards' `names`. */
+export async function findCards(): Promise<Pick<GpuFacts, 'hasCard' | 'hasDriver'> & { names: string[] }> {
+  const names = [...new Set(await askDriver('--query-gpu=name'))]
+  return { names, hasDriver: names.length > 0, hasCard: names.length > 0 || hasNvidiaCard() }
 }
 
-export async function examine(info: EngineInfo, settings: DeviceSettings): Promise<DeviceReport> {
-  const { card, hasCard, hasDriver } = await findCard()
+/** CUDA numbers cards by speed and the driver by slot, so among several the driver is asked which one the engine holds. */
+async function cardInUse(names: string[], engineProcess: number): Promise<string> {
+  if (names.length < 2) return names[0] ?? 'NVIDIA GPU'
+  const holder = `${engineProcess}, `
+  const held = (await askDriver('--query-compute-apps=pid,gpu_name')).find((line) => line.startsWith(holder))
+  return held?.slice(holder.length) ?? names.join(' or ')
+}
+
+export async function examine(info: EngineInfo, settings: DeviceSettings, engineProcess = 0): Promise<DeviceReport> {
+  const { names, hasCard, hasDriver } = await findCards()
   const missing = await missingLibraries(info.tensorflow, settings)
   const advice = adviceParagraphs(info, {
     platform: process.platform,
@@ -140,7 +149,7 @@ export async function examine(info: EngineInfo, settings: DeviceSettings): Promi
   ]
   return {
     ...info,
-    name: info.device === 'gpu' ? card || 'NVIDIA GPU' : (cpus()[0]?.model.trim() ?? 'Processor'),
+    name: info.device === 'gpu' ? await cardInUse(names, engineProcess) : (cpus()[0]?.model.trim() ?? 'Processor'),
     advice: paragraphs.join(' '),
     paragraphs,
     hasIdleCard: hasCard && info.device !== 'gpu',

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { type DeviceSettings, type LibraryKind, deviceSettings } from '../shared/device.ts'
 import type { EngineCalls } from '../shared/engine-calls.ts'
+import { engineEnvironment } from '../shared/engine-environment.ts'
 import { Refusal } from '../shared/errors.ts'
 import { type Programs, type Remote, startChild } from './remote.ts'
 import type { Workspace } from './workspace.ts'
@@ -46,7 +47,11 @@ export function checkedFolder(kind: LibraryKind, folder: string): string {
 function environmentFor({ useProcessor, cuda, tensorflow }: DeviceSettings): NodeJS.ProcessEnv {
   const folders = [...foldersWith('tensorflow', tensorflow), ...foldersWith('cuda', cuda)]
   const path = [...folders, process.env[LIBRARY_PATH]].filter(Boolean).join(delimiter)
-  return { ...(folders.length > 0 && { [LIBRARY_PATH]: path }), ...(useProcessor && { CUDA_VISIBLE_DEVICES: '-1' }) }
+  return {
+    ...engineEnvironment(process.env),
+    ...(folders.length > 0 && { [LIBRARY_PATH]: path }),
+    ...(useProcessor && { CUDA_VISIBLE_DEVICES: '-1' }),
+  }
 }
 
 export const readDeviceSettings = (workspace: Workspace): DeviceSettings =>

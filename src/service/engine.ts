@@ -46,7 +46,7 @@ export class Engine implements AsyncDisposable {
   }
 
   describe(): Promise<DeviceReport> {
-    return this.onDevice((_, info) => examine(info, this.settings()))
+    return this.onDevice(async (engine, info) => examine(info, this.settings(), await engine.call('processId', null)))
   }
 
   settings(): DeviceSettings {

@@ -1,8 +1,8 @@
 // Tells a failure of the GPU from any other, so that the processor can be offered in its place.
-import { PROCESSOR_OFFER } from '../shared/device.ts'
+import { PROCESSOR_OFFER, mayComeFromGpu } from '../shared/device.ts'
 import type { EngineCalls, EngineInfo } from '../shared/engine-calls.ts'
-import { Cancelled, Refusal } from '../shared/errors.ts'
-import { findCard } from './doctor.ts'
+import { Cancelled, Refusal, toFailure } from '../shared/errors.ts'
+import { findCards } from './doctor.ts'
 import { readDeviceSettings, startEngine } from './engine-libraries.ts'
 import type { Programs, Remote } from './remote.ts'
 import type { Workspace } from './workspace.ts'
@@ -29,7 +29,7 @@ export async function deviceOf(
   try {
     return await engine.call('describe', null)
   } catch (error) {
-    if (error instanceof Cancelled || readDeviceSettings(workspace).useProcessor || !(await findCard()).hasCard)
+    if (error instanceof Cancelled || readDeviceSettings(workspace).useProcessor || !(await findCards()).hasCard)
       throw error
     await using onProcessor = startEngine(workspace, programs, signal, { useProcessor: true })
     throw new GpuDoesNotStart(await onProcessor.call('describe', null), error)
@@ -48,7 +48,8 @@ export async function withEngine<T>(
     return await work(engine, info)
   } catch (error) {
     const isOfGpu = error instanceof GpuDoesNotStart || info?.device === 'gpu'
-    if (!isOfGpu || error instanceof Cancelled || error instanceof Refusal) throw error
+    if (!isOfGpu || error instanceof Cancelled || error instanceof Refusal || !mayComeFromGpu(toFailure(error).message))
+      throw error
     throw new Error(`${(error as Error).message} ${PROCESSOR_OFFER}`, { cause: error })
   }
 }

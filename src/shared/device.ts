@@ -1,6 +1,7 @@
 // What the engine runs on: this computer's choices, and what they led to.
 import { z } from 'zod'
 import type { EngineInfo } from './engine-calls.ts'
+import type { Run } from './run.ts'
 
 export const deviceSettings = z.strictObject({
   /** Train on the processor even where a GPU works. */
@@ -24,6 +25,12 @@ export type DeviceReport = EngineInfo & {
   hasIdleCard: boolean
   settings: DeviceSettings
 }
+
+/** A GPU has too many ways of failing to list, so this lists the errors that the processor would meet just the same. */
+export const mayComeFromGpu = (error: string): boolean => !/Free some space|^Training diverged/.test(error)
+
+export const stoppedOnGpu = ({ engine, error, progress }: Pick<Run, 'engine' | 'error' | 'progress'>): boolean =>
+  engine?.device === 'gpu' && progress?.stage !== 'evaluating' && Boolean(error && mayComeFromGpu(error))
 
 /** What to add to an error of the GPU that no run is part of. */
 export const PROCESSOR_OFFER = 'To go on with the processor, choose it in the Train step, or run `device --use cpu`.'

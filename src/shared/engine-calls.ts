@@ -42,6 +42,7 @@ export type SelfCheck = { referenceGap: number; probeLosses: number[] }
 
 export type EngineCalls = {
   describe: (none: null) => Promise<EngineInfo>
+  processId: (none: null) => Promise<number>
   bench: (job: { workload: Workload; preset: PresetName }) => Promise<Speed>
   selfCheck: (none: null) => Promise<SelfCheck>
   /** Of every tensor that a pretrained encoder with this card holds. */

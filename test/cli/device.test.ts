@@ -2,8 +2,10 @@ import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { madeUpWorkload } from '../../src/core/sample/workload.ts'
+import { DIVERGED } from '../../src/engine/fit.ts'
 import { cudaFor } from '../../src/service/doctor.ts'
-import { gpuRemedy } from '../../src/shared/device.ts'
+import { gpuRemedy, stoppedOnGpu } from '../../src/shared/device.ts'
+import { toFailure } from '../../src/shared/errors.ts'
 import { commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folders.ts'
 
@@ -59,4 +61,12 @@ test("the libraries asked for follow TensorFlow's version and the system", () =>
   )
   expect(cudaFor('2.18.0', 'linux').files).toEqual(expect.arrayContaining(['libcudart.so.12', 'libcudnn.so.9']))
   expect(gpuRemedy('run-3')).toMatch(/device --use cpu.*--resume run-3/)
+})
+
+test('the processor is not offered for an error that it would meet as well', () => {
+  const offered = (error, stage = 'training', device = 'gpu') =>
+    stoppedOnGpu({ engine: { device }, error, progress: { stage } })
+  const [unknown, fullDisk] = ['Failed to load in-memory CUBIN', toFailure({ code: 'ENOSPC' }).message]
+  expect([unknown, DIVERGED, fullDisk, null].map((error) => offered(error))).toEqual([true, false, false, false])
+  expect([offered(unknown, 'evaluating'), offered(unknown, 'training', 'cpu')]).toEqual([false, false])
 })

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { indices } from '../../src/core/arrays.ts'
 import { CODE_TABLE } from '../../src/core/model-files.ts'
 import { madeUpWorkload } from '../../src/core/sample/workload.ts'
+import { CLS } from '../../src/core/sequence/vocabulary.ts'
 import { workloadSetting } from '../../src/engine/bench.ts'
 import { explained } from '../../src/engine/failures.ts'
 import { hazardPlan } from '../../src/engine/fine-tuning.ts'
@@ -20,7 +21,14 @@ import { parseStudy } from '../../src/shared/study.ts'
 import { expectClose } from '../support/numbers.ts'
 
 const ROWS = indices(24)
-const settingFor = (model) => workloadSetting(madeUpWorkload(24, 120), parseStudy({ version: 1, extract: '-', model }))
+
+/** Two of its patients have no codes. */
+function settingFor(model) {
+  const workload = madeUpWorkload(24, 120)
+  for (const row of [0, 9]) workload.sequences[row] = { codes: [CLS], visits: [0] }
+  return workloadSetting(workload, parseStudy({ version: 1, extract: '-', model }))
+}
+
 const PLANS = { pretraining: pretrainingPlan, hazards: (setting) => hazardPlan(setting, [10, 30]) }
 
 const quietTrainer = (plan, { card }) =>

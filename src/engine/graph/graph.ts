@@ -46,7 +46,7 @@ export const attribute = {
 }
 
 export class Graph {
-  readonly inputs = new Map<string, Tensor>()
+  readonly inputs = new Map<string, { fed: string; value: Tensor }>()
   readonly variables = new Map<string, Variable>()
   /** What the nodes ask of TensorFlow, for checking against its older versions. */
   readonly uses: { name: string; op: string; inputs: readonly string[]; attributes: Attributes }[] = []
@@ -70,13 +70,18 @@ export class Graph {
     return { graph: this, ref, dtype, shape, order: this.tensorCount++, rules }
   }
 
-  /** A value fed on each run. Asking for a name again gives the same input. */
-  input(name: string, dtype: DType, shape: Shape): Tensor {
+  /**
+   * A value fed on each run. Asking for a name again gives the same input. Floats arrive as the bits of integers: the
+   * binding sends any other type to a GPU at once, and then fetches it back to feed it.
+   */
+  input(name: string, dtype: 'float' | 'int32', shape: Shape): Tensor {
     if (!this.inputs.has(name)) {
-      const node = this.node('Placeholder', [], { dtype: attribute.type(dtype), shape: attribute.shape(shape) })
-      this.inputs.set(name, this.tensor(`${node}:0`, dtype, shape))
+      const bits = attribute.type('int32')
+      const fed = `${this.node('Placeholder', [], { dtype: bits, shape: attribute.shape(shape) })}:0`
+      const ref = dtype === 'int32' ? fed : `${this.node('Bitcast', [fed], { T: bits, type: attribute.type(dtype) })}:0`
+      this.inputs.set(name, { fed, value: this.tensor(ref, dtype, shape) })
     }
-    return this.inputs.get(name)!
+    return this.inputs.get(name)!.value
   }
 
   constant(value: number | readonly number[], dtype: DType = 'float'): Tensor {

@@ -18,13 +18,14 @@ function initialValue(graph: Graph, { name, value, initial }: Variable, seed: nu
   return mul(normalNoise(value, key), initial.deviation)
 }
 
-function upload({ shape, data }: HostTensor): number {
+function upload(name: string, { shape, data }: HostTensor, { dtype }: Tensor): number {
+  // Bits of the wrong type would pass for other numbers.
+  if (data instanceof Int32Array !== (dtype === 'int32')) throw new Error(`The input ${name} must be of type ${dtype}.`)
   // TensorFlow borrows an aligned buffer and may later release it from one of its own threads, which Node does not
   // allow. It copies a misaligned one at once.
-  const isInt = data instanceof Int32Array
-  const copy = (isInt ? new Int32Array(data.length + 1) : new Float32Array(data.length + 1)).subarray(1)
-  copy.set(data)
-  return binding.createTensor(shape, isInt ? binding.TF_INT32 : binding.TF_FLOAT, copy)
+  const copy = new Int32Array(data.length + 1).subarray(1)
+  copy.set(new Int32Array(data.buffer, data.byteOffset, data.length))
+  return binding.createTensor(shape, binding.TF_INT32, copy)
 }
 
 export class Session implements Disposable {
@@ -58,9 +59,10 @@ export class Session implements Disposable {
   /** One call into TensorFlow. Feeds that the graph has no input for are left out. */
   run(feeds: HostTensors, fetches: Tensor[]): HostTensor[] {
     const names = Object.keys(feeds).filter((name) => this.graph.inputs.has(name))
-    const held = names.map((name) => upload(feeds[name]))
+    const held: number[] = []
     try {
-      const inputs = names.map((name) => this.graph.inputs.get(name)!.ref).join()
+      for (const name of names) held.push(upload(name, feeds[name], this.graph.inputs.get(name)!.value))
+      const inputs = names.map((name) => this.graph.inputs.get(name)!.fed).join()
       const results = binding.runSavedModel(this.id, held, inputs, fetches.map(({ ref }) => ref).join())
       held.push(...results.map(({ id }) => id))
       return results.map(({ id, shape }) => ({ shape, data: binding.tensorDataSync(id) as HostTensor['data'] }))

@@ -35,7 +35,8 @@ function cutOut(whole: HostTensors, layout: Layout, first: Counts, end: Counts, 
   const placement: Placement = {
     cells: asking.cells.subarray(first[layout], end[layout]).map((cell) => cell - firstRow * asking.length),
     size: endRow - firstRow,
-    length: asking.length,
+    // Padding points at a packed row, so without any there can be none.
+    length: first[layout] < end[layout] ? asking.length : 0,
   }
   const { shape, data } = whole[`${keys}.mask`]
   const perRow = data.length / all.size

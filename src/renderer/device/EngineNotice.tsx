@@ -1,6 +1,6 @@
 // What training runs on, and the ways to change that.
 import type { ReactElement, ReactNode } from 'react'
-import { type DeviceSettings, LIBRARY_KINDS } from '../../shared/device.ts'
+import { type DeviceSettings, LIBRARY_KINDS, stoppedOnGpu } from '../../shared/device.ts'
 import type { Run } from '../../shared/run.ts'
 import { queries, useAction, useCall } from '../api.ts'
 import { ErrorNotice, Warnings } from '../components/Notice.tsx'
@@ -89,10 +89,10 @@ export function EngineNotice(): ReactElement {
 }
 
 /** For a run that stopped with an error on the GPU; nothing for any other. */
-export function ContinueOnProcessor({ run: { id, engine, error } }: { run: Run }): ReactNode {
+export function ContinueOnProcessor({ run }: { run: Run }): ReactNode {
   const resume = useAction('run.resume', lookAgain)
-  const use = useAction('engine.use', () => resume.mutate({ run: id }))
-  if (engine?.device !== 'gpu' || !error) return undefined
+  const use = useAction('engine.use', () => resume.mutate({ run: run.id }))
+  if (!stoppedOnGpu(run)) return undefined
   return (
     <div className="stack">
       <div className="row">
