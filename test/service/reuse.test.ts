@@ -186,6 +186,18 @@ test("the first release's run can be offered for reuse, and exported", async () 
   expect(await old.models.import(join(workspace, 'out'))).toBe('out')
 })
 
+test('a hierarchical encoder is reused as one, and stays as it is when frozen', async () => {
+  const first = await trained(here, { ...base, cohort: undefined, model: { architecture: 'hierarchical' } })
+  const run = await trained(here, reusing(first.id, { model: { frozen: true } }))
+  const [original, model] = [stored(first.id, 'encoder'), stored(run.id, 'model')]
+  const names = Object.keys(original).filter((each) => !each.startsWith('cls.'))
+  expect([run.study.model.architecture, names.some((name) => name.startsWith('patient.'))]).toEqual([
+    'hierarchical',
+    true,
+  ])
+  for (const name of names) expectClose(model[name].data, original[name].data, 1e-6, name)
+})
+
 test('a reused encoder outlives its source, and gives the same predictions on another computer', async () => {
   const original = stored('run-1', 'encoder')
   const frozen = { model: { frozen: true, preset: 'medium' } }
