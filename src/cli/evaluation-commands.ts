@@ -39,6 +39,7 @@ function assessmentLines({ patients, outcomes, horizon, performance }: Assessmen
   return [
     heading,
     observedRisk ? `Observed risk: ${percentWithInterval(observedRisk)}.` : words.NOT_FOLLOWED,
+    ...words.nearChance(models[0].measures.harrellC?.value, outcomes),
     ...models.slice(1).map(words.verdictOn),
     ...[...tables, ...subgroups.map(({ title, groups }) => subgroupRows(title, groups))].flatMap(tableLines),
   ]

@@ -2,6 +2,7 @@
 import { readStudyFile } from '../service/json-files.ts'
 import { gpuRemedy, stoppedOnGpu } from '../shared/device.ts'
 import { Cancelled, Refusal } from '../shared/errors.ts'
+import { nearChance } from '../shared/evaluation-words.ts'
 import { type Evaluation, FEWEST_OUTCOMES_TO_SCORE, type Run } from '../shared/run.ts'
 import { SCORE_ROWS } from '../shared/score-rows.ts'
 import { counted, percent, span } from '../shared/words.ts'
@@ -34,6 +35,7 @@ function scoreLines(id: string, { test: { transformer, cox, clinical }, verdict 
       ['', ...Object.keys(scores)],
       ...SCORE_ROWS.map(({ title, show }) => [title, ...Object.values(scores).map((score) => show(score))]),
     ]),
+    ...nearChance(transformer.harrellC, transformer.outcomes),
     ...verdict,
     `For intervals, calibration and subgroups: evaluate ${id}`,
   ]

@@ -4,6 +4,7 @@ import type { Differences } from '../core/survival/measures.ts'
 import type { Needed } from '../core/survival/sample-size.ts'
 import { withInterval } from './evaluation-rows.ts'
 import type { BaselineFacts, RunEvaluation } from './evaluation.ts'
+import { FEWEST_OUTCOMES_TO_SCORE } from './run.ts'
 import { counted, grouped, percent } from './words.ts'
 
 type Compared = { title: string; differences?: Differences }
@@ -25,6 +26,17 @@ export function verdictOn(baseline: Compared): string {
   const error =
     brier && brier.low > 0 ? ' Its Brier score is worse.' : brier && brier.high < 0 ? ' Its Brier score is better.' : ''
   return `The transformer ${ranking}: the difference in Harrell's C is ${withInterval(harrellC)}.${error}`
+}
+
+/** A rule of thumb. Below it, curves look as convincing as any, but say little about who is at more risk. */
+const WEAK_BELOW = 0.6
+
+/** A warning, or none. */
+export function nearChance(harrellC: number | null | undefined, outcomes: number): string[] {
+  if (typeof harrellC !== 'number' || harrellC >= WEAK_BELOW || outcomes < FEWEST_OUTCOMES_TO_SCORE) return []
+  return [
+    `This model ranks patients little or no better than chance (C is ${harrellC.toFixed(3)}; chance is 0.5). Do not read much into one patient's risk being above another's.`,
+  ]
 }
 
 const amount = ({ outcomes, patients }: Needed): string =>

@@ -42,6 +42,15 @@ test.each([
   expect(error.message).toMatch(message)
 })
 
+test('score warns of risks that rank patients no better than chance', async () => {
+  const textFor = (riskOf) => {
+    const rows = Array.from({ length: 120 }, (_, row) => `p${row},${row + 1},${row % 2},${riskOf(row)}`)
+    return commandLine().text('score', tableFile(['patient_id,time,status,risk', ...rows]), '--horizon', '100')
+  }
+  expect(await textFor((row) => 0.1 + (row % 7) / 10)).toMatch(/no better than chance \(C is 0\.[45]/)
+  expect(await textFor((row) => 0.9 - row / 200)).not.toContain('than chance')
+})
+
 test('a run of format 1 is evaluated and reported, also once its extract is gone', async () => {
   const workspace = tempFolder()
   cpSync(join(import.meta.dirname, '../fixtures/format-1/workspace'), workspace, { recursive: true })

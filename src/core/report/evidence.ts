@@ -38,6 +38,7 @@ export function headline(input: ReportInput, evidence: Evidence): string[] {
     : ''
   return [
     `In ${who}, Harrell's C was ${rows.measureCell(measures, 'harrellC')}${calibration}.`,
+    ...words.nearChance(measures.harrellC?.value, outcomes),
     ...baselines.map(words.verdictOn),
   ]
 }
