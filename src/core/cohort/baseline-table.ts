@@ -1,7 +1,8 @@
 // Table 1: who the members were on their index day, by how their follow-up ended.
 import { displayCode, splitCode } from '../../shared/codes.ts'
 import { completedYears } from '../../shared/days.ts'
-import { compareText, countBelow, indices, sum } from '../arrays.ts'
+import { compareText, indices, sum } from '../arrays.ts'
+import { AGE_GROUPS, NOT_RECORDED, SEX_TITLES, ageGroupOf, groupsPatients } from '../patient-groups.ts'
 import type { CodeEntry } from '../record.ts'
 import type { Member } from './cohort.ts'
 
@@ -19,17 +20,6 @@ export type BaselineTable = { patients: ByStatus; measures: Measure[]; character
 
 const COMMON_CODES = 10
 const MOST_GROUPS = 8
-const AGE_BANDS = {
-  'Under 18': 17,
-  '18 to 44': 44,
-  '45 to 64': 64,
-  '65 to 74': 74,
-  '75 to 84': 84,
-  '85 or more': Infinity,
-}
-const UNKNOWN = 'Not recorded'
-/** MIMIC-IV's shifted year, which is kept for splits and groups nobody. */
-const NOT_GROUPS = new Set(['anchor_year'])
 
 /** By linear interpolation, as R's default. */
 function quartiles(values: (number | null)[]): Quartiles | null {
@@ -101,8 +91,6 @@ export function baselineTable(members: Member[], codes: CodeEntry[], groups: str
   const ages = members.map(({ record: { birth }, indexDay }) =>
     birth === null ? null : completedYears(birth, indexDay),
   )
-  const [bands, oldest] = [Object.keys(AGE_BANDS), Object.values(AGE_BANDS)]
-  const sexes = { F: 'Female', M: 'Male', '': UNKNOWN }
   const observed = members.map(
     ({ record, indexDay }) =>
       indexDay - record.observation.findLast(({ start }) => start !== null && start <= indexDay)!.start!,
@@ -125,24 +113,17 @@ export function baselineTable(members: Member[], codes: CodeEntry[], groups: str
       grouping(
         'Sex',
         members,
-        members.map(({ record }) => sexes[record.sex]),
-        Object.values(sexes),
+        members.map(({ record }) => SEX_TITLES[record.sex]),
+        Object.values(SEX_TITLES),
       ),
-      grouping(
-        'Age group',
-        members,
-        ages.map((age) => (age === null ? UNKNOWN : bands[countBelow(oldest, age)])),
-        [...bands, UNKNOWN],
-      ),
-      ...groups
-        .filter((column) => !NOT_GROUPS.has(column))
-        .map((column) =>
-          grouping(
-            column,
-            members,
-            members.map(({ record }) => record.groups?.[column] ?? UNKNOWN),
-          ),
+      grouping('Age group', members, ages.map(ageGroupOf), AGE_GROUPS),
+      ...groups.filter(groupsPatients).map((column) =>
+        grouping(
+          column,
+          members,
+          members.map(({ record }) => record.groups?.[column] ?? NOT_RECORDED),
         ),
+      ),
       common,
     ],
   }

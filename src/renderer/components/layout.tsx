@@ -69,27 +69,39 @@ export function Figures({ figures }: { figures: Record<string, string> }): React
   )
 }
 
+export function TableHead({ head }: { head: string[] }): ReactElement {
+  return (
+    <thead>
+      <tr>
+        {head.map((title) => (
+          <th key={title} scope="col">
+            {title}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  )
+}
+
+export function TableRow({ head, cells: [first, ...others] }: { head: string[]; cells: ReactNode[] }): ReactElement {
+  return (
+    <tr>
+      <th scope="row">{first}</th>
+      {others.map((cell, at) => (
+        <td key={head[at + 1]}>{cell}</td>
+      ))}
+    </tr>
+  )
+}
+
 /** The first cell of each row is its heading. */
 export function Table({ head, rows }: { head: string[]; rows: { key: string; cells: ReactNode[] }[] }): ReactElement {
   return (
     <table>
-      <thead>
-        <tr>
-          {head.map((title) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead head={head} />
       <tbody>
-        {rows.map(({ key, cells: [first, ...others] }) => (
-          <tr key={key}>
-            <th scope="row">{first}</th>
-            {others.map((cell, at) => (
-              <td key={head[at + 1]}>{cell}</td>
-            ))}
-          </tr>
+        {rows.map(({ key, cells }) => (
+          <TableRow key={key} head={head} cells={cells} />
         ))}
       </tbody>
     </table>

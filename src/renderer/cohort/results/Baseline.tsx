@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { baselineCsv, baselineRows } from '../../../shared/baseline-rows.ts'
 import { Drawing } from '../../charts/Drawing.tsx'
+import { TableHead, TableRow } from '../../components/layout.tsx'
 import { Answer } from '../../components/states.tsx'
 import { type Draft, usePreview } from '../../draft.ts'
 
@@ -18,15 +19,7 @@ export function Baseline({ draft }: { draft: Draft }): ReactElement {
             rows={() => baselineCsv({ head, blocks })}
           >
             <table className="baseline-table">
-              <thead>
-                <tr>
-                  {head.map((title) => (
-                    <th key={title} scope="col">
-                      {title}
-                    </th>
-                  ))}
-                </tr>
-              </thead>
+              <TableHead head={head} />
               {[...blocks.entries()].map(([block, { title, rows }]) => (
                 <tbody key={block}>
                   {title && (
@@ -36,13 +29,8 @@ export function Baseline({ draft }: { draft: Draft }): ReactElement {
                       </th>
                     </tr>
                   )}
-                  {rows.map(([label, ...cells]) => (
-                    <tr key={label}>
-                      <th scope="row">{label}</th>
-                      {cells.map((cell, column) => (
-                        <td key={head[column + 1]}>{cell}</td>
-                      ))}
-                    </tr>
+                  {rows.map((cells) => (
+                    <TableRow key={cells[0]} head={head} cells={cells} />
                   ))}
                 </tbody>
               ))}
