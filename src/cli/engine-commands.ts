@@ -15,6 +15,9 @@ const deviceLines = ({ backend, tensorflow, device, name, paragraphs, settings }
   ...paragraphs,
 ]
 
+/** In JSON the advice is one text. */
+const deviceFacts = (report: DeviceReport): object => ({ ...report, paragraphs: undefined })
+
 const speedLine = (preset: PresetName, { tokensPerSecond, tokens, firstLoss, lastLoss, peakBytes }: Speed): string =>
   `${preset}: ${grouped(tokensPerSecond)} tokens a second over ${grouped(tokens)} tokens, in ${grouped(peakBytes / 1e6)} MB. ` +
   `The loss went from ${firstLoss.toFixed(3)} to ${lastLoss.toFixed(3)}.`
@@ -25,11 +28,11 @@ async function doctorCommand(
 ): Promise<void> {
   const found = await service.engine.describe()
   const hint = found.hasIdleCard ? ['`device --help` shows how to choose a folder, or the GPU.'] : []
-  if (!check) return print(json, found, [...deviceLines(found), ...hint])
+  if (!check) return print(json, deviceFacts(found), [...deviceLines(found), ...hint])
 
   tell(`Checking results on the ${found.name}, then timing it…`)
   const result = await service.engine.check(preset)
-  print(json, { ...found, check: result }, [
+  print(json, { ...deviceFacts(found), check: result }, [
     ...deviceLines(found),
     `Largest gap from PyTorch's losses: ${result.referenceGap?.toExponential(1)}`,
     ...(result.processorGap === null
@@ -49,7 +52,7 @@ async function deviceCommand({ service: { engine }, json }: Context, flags: Devi
   if (flags.reset || flags.use) engine.useProcessor(flags.use === 'cpu')
   for (const kind of LIBRARY_KINDS) if (flags[kind] !== undefined) await engine.useLibraries(kind, flags[kind])
   const found = await engine.describe()
-  print(json, found, deviceLines(found))
+  print(json, deviceFacts(found), deviceLines(found))
 }
 
 async function benchCommand(

@@ -150,4 +150,12 @@ test('dropout drops a tenth, keeps the mean, and depends on its key and site alo
   expect(dropped(2)[0]).not.toEqual(first)
 })
 
+test('values are picked from rows, and the largest from columns', () => {
+  const graph = new Graph()
+  const x = op.reshape(graph.constant([1, -6, 3, 4, -5, 2]), [2, 3])
+  const fetches = [op.pick(x, graph.constant([2, 0], 'int32')), op.largestInColumns(x)]
+  using session = new Session(graph)
+  expect(session.run({}, fetches).flatMap(({ data }) => [...data])).toEqual([3, 4, 4, -5, 3])
+})
+
 test('the backend is the native one', () => expect(tf.getBackend()).toBe('tensorflow'))
