@@ -5,10 +5,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
-    // TensorFlow's binding cannot load in a worker thread.
+    // TensorFlow's binding cannot load in a worker thread, and each training run uses every core by itself.
     pool: 'forks',
-    // Each training run uses every core by itself; the third worker fills the time that the window's tests spend waiting.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // The tests start the command line some hundreds of times.
     env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/compiled') },
     testTimeout: 300_000,
