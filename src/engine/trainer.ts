@@ -79,8 +79,8 @@ export class Trainer implements Disposable {
   }
 
   /**
-   * One update from a batch, which may come in parts that are `placedWithin` it. Returns the mean loss over its `items`, before the update.
-   * `step` counts from 1, and decides the dropout.
+   * One update from a batch, which may come in parts that are `placedWithin` it. Returns the mean loss over its
+   * `items`, before the update. `step` counts from 1, and decides the dropout.
    */
   step(batch: HostTensors | HostTensors[], items: number, step: number, rate: number): number {
     // At first the average forgets faster, so that it owes nothing to its starting zeros.

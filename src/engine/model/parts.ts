@@ -25,41 +25,43 @@ export const FROM_THE_START = startsAt(
 const countsOf = (countOf: (rows: keyof Counts) => number): Counts =>
   Object.fromEntries(PACKED.map((rows) => [rows, countOf(rows)])) as Counts
 
-/** The feeds of the rectangle of the items from `first` up to `end`. */
-function cutOut(whole: HostTensors, layout: Layout, first: Counts, end: Counts, heads: number): HostTensors {
+/** Gives the feeds of the rectangle of the items from `first` up to `end`. */
+function cutter(whole: HostTensors, layout: Layout, heads: number): (first: Counts, end: Counts) => HostTensors {
   // Wanted tokens ask in the rows of all tokens.
   const keys = layout === 'wanted' ? 'token' : layout
   const [asking, all] = [placementIn(whole, layout), placementIn(whole, keys)]
   const rowOf = (item: number): number => Math.floor(all.cells[item] / all.length)
-  const [firstRow, endRow] = [rowOf(first[keys]), rowOf(end[keys] - 1) + 1]
-  const placement: Placement = {
-    cells: asking.cells.subarray(first[layout], end[layout]).map((cell) => cell - firstRow * asking.length),
-    size: endRow - firstRow,
-    // Padding points at a packed row, so without any there can be none.
-    length: first[layout] < end[layout] ? asking.length : 0,
-  }
   const { shape, data } = whole[`${keys}.mask`]
   const perRow = data.length / all.size
-  return {
-    ...headIndices(layout, placement, heads),
-    [`${keys}.mask`]: {
-      shape: [placement.size, ...shape.slice(1)],
-      data: data.subarray(firstRow * perRow, endRow * perRow),
-    },
-    ...startsAt([[`${layout}.weights`, firstRow * heads * asking.length * all.length]]),
+  return (first, end) => {
+    const [firstRow, endRow] = [rowOf(first[keys]), rowOf(end[keys] - 1) + 1]
+    const placement: Placement = {
+      cells: asking.cells.subarray(first[layout], end[layout]).map((cell) => cell - firstRow * asking.length),
+      size: endRow - firstRow,
+      // Padding points at a packed row, so without any there can be none.
+      length: first[layout] < end[layout] ? asking.length : 0,
+    }
+    return {
+      ...headIndices(layout, placement, heads),
+      [`${keys}.mask`]: {
+        shape: [placement.size, ...shape.slice(1)],
+        data: data.subarray(firstRow * perRow, endRow * perRow),
+      },
+      ...startsAt([[`${layout}.weights`, firstRow * heads * asking.length * all.length]]),
+    }
   }
 }
 
 /** `parts` hold the patients of `whole`, in its order. */
 export function placedWithin(whole: HostTensors, parts: HostTensors[], { width, heads }: EncoderConfig): HostTensors[] {
-  const layouts = LAYOUTS.filter((layout) => `${layout}.collect` in whole)
+  const cutters = LAYOUTS.filter((layout) => `${layout}.collect` in whole).map((layout) => cutter(whole, layout, heads))
   let end = countsOf(() => 0)
   return parts.map((part) => {
     const first = end
     end = countsOf((rows) => first[rows] + (part[COUNTED_BY[rows]]?.shape[0] ?? 0))
     return Object.assign(
       { ...part, ...startsAt(PACKED.map((rows) => [rows, first[rows] * width])) },
-      ...layouts.map((layout) => cutOut(whole, layout, first, end, heads)),
+      ...cutters.map((cutOut) => cutOut(first, end)),
     )
   })
 }
