@@ -5,6 +5,7 @@ import { randomStream } from '../core/random.ts'
 import { planBatches } from '../core/sequence/batches.ts'
 import type { HostTensors } from '../core/tensor-file.ts'
 import type { LossCurves } from '../shared/engine-calls.ts'
+import { DIVERGED } from '../shared/errors.ts'
 import { placedWithin } from './model/parts.ts'
 import { type PhasePlan, type Setting, stepsPerEpoch } from './phases.ts'
 import type { Trainer } from './trainer.ts'
@@ -28,8 +29,7 @@ export const freshState = (): FitState => ({
 const WARM_UP = 0.1
 const CURVE_POINTS = 60
 
-export const DIVERGED =
-  'Training diverged: the loss is no longer a number. Start a new run with a lower learning rate, such as a tenth of this one.'
+export { DIVERGED }
 
 /** Linear warm-up, then cosine decay. `step` counts from 1. */
 export function learningRate(peak: number, step: number, steps: number): number {

@@ -1,6 +1,6 @@
 // One run while this process holds its lock: waiting, training or paused.
 import { once } from 'node:events'
-import { Cancelled, toFailure } from '../shared/errors.ts'
+import { Cancelled, saysDiskIsFull, toFailure } from '../shared/errors.ts'
 import type { RunChange } from '../store/catalogue.ts'
 import { Paused, type Surroundings, removeWorkingFiles, runPipeline } from './pipeline.ts'
 import { Died } from './remote.ts'
@@ -8,8 +8,7 @@ import { Died } from './remote.ts'
 /** The service is closing. Unlike a cancel, the researcher did not give the run up. */
 export class Interrupted extends Cancelled {}
 
-/** Errors cross from other processes as their advice alone. */
-export const isFullDisk = (error: unknown): boolean => toFailure(error).message.includes('Free some space')
+export const isFullDisk = (error: unknown): boolean => saysDiskIsFull(toFailure(error).message)
 
 function endingOf(error: unknown): RunChange {
   if (error instanceof Cancelled) return { state: error instanceof Interrupted ? 'interrupted' : 'cancelled' }

@@ -1,6 +1,7 @@
 // What the engine runs on: this computer's choices, and what they led to.
 import { z } from 'zod'
 import type { EngineInfo } from './engine-calls.ts'
+import { DIVERGED, saysDiskIsFull } from './errors.ts'
 import type { Run } from './run.ts'
 
 export const deviceSettings = z.strictObject({
@@ -27,7 +28,7 @@ export type DeviceReport = EngineInfo & {
 }
 
 /** A GPU has too many ways of failing to list, so this lists the errors that the processor would meet just the same. */
-export const mayComeFromGpu = (error: string): boolean => !/Free some space|^Training diverged/.test(error)
+export const mayComeFromGpu = (error: string): boolean => !saysDiskIsFull(error) && error !== DIVERGED
 
 export const stoppedOnGpu = ({ engine, error, progress }: Pick<Run, 'engine' | 'error' | 'progress'>): boolean =>
   engine?.device === 'gpu' && progress?.stage !== 'evaluating' && Boolean(error && mayComeFromGpu(error))

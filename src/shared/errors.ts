@@ -30,6 +30,12 @@ const SYSTEM_ADVICE: Record<string, string> = {
   ERR_WORKER_OUT_OF_MEMORY: 'There was not enough memory. Close other programs or use a smaller cohort.',
 }
 
+export const DIVERGED =
+  'Training diverged: the loss is no longer a number. Start a new run with a lower learning rate, such as a tenth of this one.'
+
+/** Errors cross from other processes as their advice alone. */
+export const saysDiskIsFull = (message: string): boolean => message.includes('Free some space')
+
 export const errorCode = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? '')
 
 export function toFailure(error: unknown): Failure {
