@@ -151,6 +151,24 @@ test('dropout drops a tenth, keeps the mean, and depends on its key and site alo
   expect(dropped(2)[0]).not.toEqual(first)
 })
 
+test('over many steps, each cell is dropped at the rate, whatever becomes of its neighbours', () => {
+  const graph = new Graph()
+  const kept = keyedDropout(0.1, graph.input('key', 'int32', [2]))(graph.input('x', 'float', [ANY]))
+  using session = new Session(graph)
+  const x = { shape: [200], data: new Float32Array(200).fill(1) }
+  const steps = Array.from(
+    { length: 2000 },
+    (_, step) => session.run({ x, key: { shape: [2], data: Int32Array.of(7, step) } }, [kept])[0].data,
+  )
+  const shareDropped = (...cells) => steps.filter((step) => cells.every((cell) => step[cell] === 0)).length / 2000
+  // Four standard errors.
+  for (const cell of x.data.keys()) expect(Math.abs(shareDropped(cell) - 0.1)).toBeLessThan(0.027)
+  for (const gap of [1, 2, 16, 32, 64, 128]) {
+    const both = Array.from({ length: 64 }, (_, cell) => shareDropped(cell, cell + gap))
+    expect(both.reduce((all, share) => all + share) / 64).toBeCloseTo(0.01, 2.6)
+  }
+})
+
 test('the loss is exact where the logits themselves would overflow', () => {
   const graph = new Graph()
   const [x, table] = [op.reshape(graph.constant([1, -1]), [2, 1]), op.reshape(graph.constant([200, 150]), [2, 1])]

@@ -53,7 +53,7 @@ export function softmaxLoss(x: Tensor, table: Tensor, bias: Tensor, labels: Tens
 
   const lessLabels = (rows: Tensor): Tensor =>
     op.addToRows(op.matMul(weights, op.div(rows, column(totals))), labels, op.mul(rows, -1)) // [M, n] → [V, n]
-  const expected = (): Tensor => op.div(op.matMul(weights, table, true), column(totals)) // [M, D]
+  const expected = (): Tensor => op.div(op.transposedProduct(weights, table), column(totals)) // [M, D]
   return op.withGradient(op.log(totals), [
     [x, (up) => op.mul(op.sub(expected(), answers), column(up))],
     [table, (up) => lessLabels(op.mul(x, column(up)))],

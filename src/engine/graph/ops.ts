@@ -176,16 +176,21 @@ export const erf: Unary = unary('Erf', (x) => mul(exp(mul(square(x), -1)), 2 / M
 
 // Linear algebra
 
+/** Swaps the last two axes. */
 function transpose(x: Tensor): Tensor {
-  return apply('Transpose', [x, x.graph.constant([1, 0], 'int32')], x.shape.toReversed(), {
-    rules: () => [[x, transpose]],
-  })
+  const axes = [...x.shape.keys()]
+  axes.push(...axes.splice(-2).toReversed())
+  const shape = axes.map((axis) => x.shape[axis])
+  return apply('Transpose', [x, x.graph.constant(axes, 'int32')], shape, { rules: () => [[x, transpose]] })
 }
 
-/** aᵀ · b. A processor is slow to read an operand transposed, so the narrower one is, and the result is turned back. */
-function transposedProduct(a: Tensor, b: Tensor, transposeB: boolean): Tensor {
-  const isWider = a.shape.length === 2 && !transposeB && b.shape[1] !== ANY && a.shape[1] > b.shape[1]
-  return isWider ? transpose(matMul(b, a, true)) : matMul(a, b, true, transposeB)
+/**
+ * aᵀ · b. A processor is slow to read an operand transposed, so the narrower one is, and the result is turned back.
+ * A width that follows the batch is taken to be the larger.
+ */
+export function transposedProduct(a: Tensor, b: Tensor): Tensor {
+  const [ofA, ofB] = [a, b].map(({ shape }) => (shape.at(-1) === ANY ? Infinity : shape.at(-1)!))
+  return ofA > ofB ? transpose(matMul(b, a, true)) : matMul(a, b, true)
 }
 
 /** Multiplies the last two axes. Any before them are batch axes, and must be alike. */
@@ -193,11 +198,15 @@ export function matMul(a: Tensor, b: Tensor, transposeA = false, transposeB = fa
   const shape = [...a.shape.slice(0, -2), a.shape.at(transposeA ? -1 : -2)!, b.shape.at(transposeB ? -2 : -1)!]
   const [op, flagA, flagB] =
     shape.length === 2 ? ['MatMul', 'transpose_a', 'transpose_b'] : ['BatchMatMulV2', 'adj_x', 'adj_y']
+  const toB = (up: Tensor): Tensor => {
+    if (transposeA) return transposeB ? matMul(up, a, true, true) : matMul(a, up)
+    return transposeB ? transposedProduct(up, a) : transposedProduct(a, up)
+  }
   return apply(op, [a, b], shape, {
     attributes: typed(a, { [flagA]: attribute.flag(transposeA), [flagB]: attribute.flag(transposeB) }),
     rules: () => [
       [a, (up) => (transposeA ? matMul(b, up, transposeB, true) : matMul(up, b, false, !transposeB))],
-      [b, (up) => (transposeB ? transposedProduct(up, a, transposeA) : matMul(a, up, !transposeA, false))],
+      [b, toB],
     ],
   })
 }
