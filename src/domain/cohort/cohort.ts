@@ -4,14 +4,15 @@ import { indices, sum } from '../base/arrays.ts'
 import type { CodeEntry, PatientRecord } from '../record/record.ts'
 import type { CohortRules } from '../study/study.ts'
 import { type Counted, type Size, countOf, weightOfOneIn } from '../survival/counted.ts'
-import { type FollowUp, countStatus } from '../survival/follow-up.ts'
+import { type DayTally, type FollowUp, tallyDays } from '../survival/follow-up.ts'
 import type { Conventions } from './conventions.ts'
 import type { Step } from './eligibility.ts'
-import { type Findings, forgetful } from './findings.ts'
-import { compileRules } from './rules.ts'
+import type { Findings, Start } from './findings.ts'
+import { forgetful } from './remember.ts'
+import { type Verdict, compileRules } from './rules.ts'
 import type { Sample } from './sample.ts'
 
-export type Member = Sample & FollowUp
+export type Member = Readonly<Sample & FollowUp>
 
 /**
  * Those left after a step. With `everyIndex` a patient is left while one of their index days is, and each step but the
@@ -29,6 +30,8 @@ export type CohortCounts = Counted & {
 
 export type Cohort = {
   members: Member[]
+  /** How their follow-up ends, day by day. */
+  days: DayTally[]
   counts: CohortCounts
   unmatchedPatterns: string[]
   doubts: string[]
@@ -55,9 +58,7 @@ export function buildCohort(
   const remember = findings?.remember ?? forgetful
   const compiled = compileRules(rules, codes, conventions, remember)
   const { steps, unmatchedPatterns, doubts, deniableSets, lacksValue, startsOf, judge, findIndex } = compiled
-  const patients =
-    findings?.indexed(records, startsOf) ??
-    Iterator.from(records).map((record) => ({ record, starts: startsOf(record) }))
+  const starts = findings?.indexed(records, startsOf) ?? Iterator.from(records).flatMap(startsOf)
   const isOnFirstVisit = remember('on the first visit', ({ record, indexDay }) => {
     const firstCode = rules.indexEvent?.secondAfterDays ? findIndex(record, -Infinity) : indexDay
     return Number(firstCode <= record.visits.end(0))
@@ -73,40 +74,56 @@ export function buildCohort(
   const denials = deniableSets.map(({ title, areCounted }) => ({ title, areCounted, patients: 0 }))
   const stepsOnValues = indices(steps.length).filter((step) => lacksValue[step])
   let indexedOnFirstVisit = 0
-  for (const { record, starts } of patients) {
-    for (let set = 0; set < denials.length; set++) if (deniableSets[set].isDeniedIn(record)) denials[set].patients++
-    let furthest = 0
-    for (const start of starts) {
-      const { passed, indexDay, followUp, alsoFails } = judge(start)
-      for (; furthest < passed; furthest++) attrition[furthest].patients++
-      for (let step = 1; step < (everyIndex ? passed : 0); step++) {
-        attrition[step].rows!++
-        attrition[step].weight! += weightOfOneIn(starts.length)
-      }
-      for (const step of stepsOnValues)
-        if (step <= passed && lacksValue[step]!(start.candidate!))
-          losses[step].lacking = (losses[step].lacking ?? 0) + 1
-      if (!followUp) {
-        losses[passed].example ??= record.id
-        if (alsoFails !== undefined) losses[passed].also[alsoFails] = true
-        else if (passed > 1) losses[passed].alone++
-        continue
-      }
-      const member = { record, indexDay: indexDay!, time: followUp.time, status: followUp.status }
-      members.push(everyIndex ? { ...member, person: record.id } : member)
-      // A study of every index day makes no claim about onset.
-      if (!everyIndex && Array.isArray(rules.index)) indexedOnFirstVisit += isOnFirstVisit(start.candidate!)
+  let furthest = 0
+
+  function admit(start: Start, { time, status }: FollowUp): void {
+    const { record, candidate, member } = start
+    if (member?.time !== time || member.status !== status) {
+      const row = { record, indexDay: candidate!.indexDay, time, status }
+      start.member = everyIndex ? { ...row, person: record.id } : row
     }
+    members.push(start.member!)
+    // A study of every index day makes no claim about onset.
+    if (!everyIndex && Array.isArray(rules.index)) indexedOnFirstVisit += isOnFirstVisit(candidate!)
   }
+
+  function lose({ record }: Start, { passed, alsoFails }: Verdict): void {
+    losses[passed].example ??= record.id
+    if (alsoFails !== undefined) losses[passed].also[alsoFails] = true
+    else if (passed > 1) losses[passed].alone++
+  }
+
+  function count(start: Start): void {
+    if (start.place === 0) {
+      furthest = 0
+      for (let set = 0; set < denials.length; set++)
+        if (deniableSets[set].isDeniedIn(start.record)) denials[set].patients++
+    }
+    const verdict = judge(start)
+    const { passed, followUp } = verdict
+    for (; furthest < passed; furthest++) attrition[furthest].patients++
+    for (let step = 1; step < (everyIndex ? passed : 0); step++) {
+      attrition[step].rows!++
+      attrition[step].weight! += weightOfOneIn(start.among)
+    }
+    for (const step of stepsOnValues)
+      if (step <= passed && lacksValue[step]!(start.candidate!)) losses[step].lacking = (losses[step].lacking ?? 0) + 1
+    if (followUp) admit(start, followUp)
+    else lose(start, verdict)
+  }
+
+  // As a function of its own, the work for one row is compiled once, and not again at each edit.
+  for (const start of starts) count(start)
+  const days = tallyDays(members)
+  const total = (ending: 'outcomes' | 'deaths' | 'censored'): number => sum(days.map((day) => day[ending]))
   const counts = {
     attrition,
-    ...(everyIndex && { rows: 0 }),
-    ...countOf(members),
-    deaths: countStatus(members, 2),
-    censored: countStatus(members, 0),
-    personDays: sum(members.map(({ time }) => time)),
+    ...(everyIndex ? { rows: 0, ...countOf(members) } : { patients: members.length, outcomes: total('outcomes') }),
+    deaths: total('deaths'),
+    censored: total('censored'),
+    personDays: sum(days.map(({ time, outcomes, deaths, censored }) => time * (outcomes + deaths + censored))),
   }
-  return { members, counts, unmatchedPatterns, doubts, losses, denials, indexedOnFirstVisit }
+  return { members, days, counts, unmatchedPatterns, doubts, losses, denials, indexedOnFirstVisit }
 }
 
 export function emptyCohortAdvice({ counts, unmatchedPatterns }: Cohort): string {

@@ -22,7 +22,8 @@ function isOnlyZero({ results }: PatientRecord, day: Day, code: number): boolean
 
 /** Undefined where no code of the set can say no. An answer that the set names in full is wanted for its own sake. */
 export function denialIn(entries: SetEntry[], has: Uint8Array, codes: CodeEntry[]): Denial | undefined {
-  const inSet = [...codes.keys()].filter((key) => has[key])
+  const inSet: number[] = []
+  for (let key = has.indexOf(1); key >= 0; key = has.indexOf(1, key + 1)) inSet.push(key)
   const words = new Set(inSet.filter((key) => isNegativeAnswer(codes[key])))
   const named = entries.filter((entry) => /=[^*?]+\*?$/.test(spelledOut(entry).code))
   for (const entry of named) for (const key of keysOf(entry, codes)) words.delete(key)

@@ -6,10 +6,12 @@ import { diedAtDischarge } from '../record/stays.ts'
 import type { CodeCriterion } from '../study/criteria.ts'
 import type { CohortRules } from '../study/study.ts'
 import { type Finder, NEVER, confirmed } from './occurrences.ts'
+import type { Remember } from './remember.ts'
 import type { Sample } from './sample.ts'
 
 /** In years: about a week. */
 const NEAR_A_BIRTHDAY = 0.02
+const NO_AGE = Infinity
 
 export type StepName =
   | 'all'
@@ -69,14 +71,18 @@ function periodTest(period: (string | null)[]): Test {
   }
 }
 
-function ageTest(limits: CohortRules['age']): Test {
+function ageTest(limits: CohortRules['age'], remember: Remember): Test {
+  const ageOf = remember('age', ({ record: { birth }, indexDay }) => (birth === null ? NO_AGE : ageOn(birth, indexDay)))
   const hasLimit = limits.some((limit) => limit !== null)
   return {
     step: 'age',
     label: 'Within the age limits',
     isIdle: !hasLimit,
-    passes: ({ record: { birth }, indexDay }) =>
-      !hasLimit || (birth !== null && isWithin(ageOn(birth, indexDay), limits[0], limits[1])),
+    passes(candidate) {
+      if (!hasLimit) return true
+      const age = ageOf(candidate)
+      return age !== NO_AGE && isWithin(age, limits[0], limits[1])
+    },
     found: ({ record: { birth }, indexDay }) =>
       `${birth === null ? 'Age unknown' : `Aged ${completedYears(birth, indexDay)}`}; ` +
       `${hasLimit ? `ages ${between(limits)} are eligible` : 'there is no limit'}.`,
@@ -85,7 +91,7 @@ function ageTest(limits: CohortRules['age']): Test {
 
 const SEXES = { F: 'Female', M: 'Male', '': 'Not recorded' }
 
-export function personTests({ period, age, sex, priorObservationDays }: CohortRules): Test[] {
+export function personTests({ period, age, sex, priorObservationDays }: CohortRules, remember: Remember): Test[] {
   const sexTest = (wanted: 'F' | 'M'): Test => ({
     step: 'sex',
     label: SEXES[wanted],
@@ -94,7 +100,7 @@ export function personTests({ period, age, sex, priorObservationDays }: CohortRu
   })
   return [
     ...(period?.some(Boolean) ? [periodTest(period)] : []),
-    ageTest(age),
+    ageTest(age, remember),
     ...(sex ? [sexTest(sex)] : []),
     {
       step: 'priorObservation',

@@ -3,17 +3,24 @@
 import type { Day } from '../base/days.ts'
 import type { PatientRecord } from '../record/record.ts'
 import type { CohortRules } from '../study/study.ts'
+import type { FollowUp } from '../survival/follow-up.ts'
 import type { Followed } from './labels.ts'
+import type { Remember } from './remember.ts'
 import type { Sample } from './sample.ts'
 
-/** One of a patient's index days. It has no `candidate` if it is not observed, and no day if the patient has none. */
-export type Start = { indexDay?: Day; candidate?: Followed }
-export type Indexed = { record: PatientRecord; starts: Start[] }
-
-/** Makes `find` answer from memory. `about` names it, with all that it depends on beyond `findingsRestOn`. */
-export type Remember = <Of extends Sample>(about: unknown, find: (sample: Of) => number) => (sample: Of) => number
-
-export const forgetful: Remember = (_, find) => find
+/**
+ * One of a patient's index days, with its `place` among them. It has no `candidate` if it is not observed, and no day if
+ * the patient has none.
+ */
+export type Start = {
+  record: PatientRecord
+  place: number
+  among: number
+  indexDay?: Day
+  candidate?: Followed
+  /** Its row in the last cohort that took it in. Making all rows anew would be half the work of an edit. */
+  member?: Readonly<Sample & FollowUp>
+}
 
 /** Findings hold for as long as this is the same. Any rule that is not named here, also a new one, starts them afresh. */
 export const findingsRestOn = (rules: CohortRules): unknown => ({
@@ -44,28 +51,26 @@ class Column {
 }
 
 export class Findings {
-  private patients?: Indexed[]
+  private starts?: Start[]
   /** The one that was used last comes last. */
   private readonly columns = new Map<string, Column>()
 
-  /** Everyone with their index days. Only the first time does it read `records`, and then one by one. */
-  indexed(records: Iterable<PatientRecord>, startsOf: (record: PatientRecord) => Start[]): Iterable<Indexed> {
-    return this.patients ?? this.indexing(records, startsOf)
+  /** Everyone's index days. Only the first time does it read `records`, and then one by one. */
+  indexed(records: Iterable<PatientRecord>, startsOf: (record: PatientRecord) => Start[]): Iterable<Start> {
+    return this.starts ?? this.indexing(records, startsOf)
   }
 
-  private *indexing(
-    records: Iterable<PatientRecord>,
-    startsOf: (record: PatientRecord) => Start[],
-  ): Generator<Indexed> {
-    const patients: Indexed[] = []
+  private *indexing(records: Iterable<PatientRecord>, startsOf: (record: PatientRecord) => Start[]): Generator<Start> {
+    const starts: Start[] = []
     let rows = 0
     for (const record of records) {
-      const patient = { record, starts: startsOf(record) }
-      for (const { candidate } of patient.starts) if (candidate) candidate.row = rows++
-      patients.push(patient)
-      yield patient
+      for (const start of startsOf(record)) {
+        if (start.candidate) start.candidate.row = rows++
+        starts.push(start)
+        yield start
+      }
     }
-    this.patients = patients
+    this.starts = starts
   }
 
   readonly remember: Remember = (about, find) => {

@@ -58,7 +58,8 @@ export function followUpTests(
   ]
 }
 
-export function followUpOf({ record, indexDay, end }: Followed, outcomeDay: Day, horizonDays: number): FollowUp {
-  const last = Math.min(outcomeDay, record.death ?? NEVER, end, indexDay + horizonDays)
-  return { time: last - indexDay, status: last === outcomeDay ? 1 : last === record.death ? 2 : 0 }
+export function followUpOf({ indexDay, end }: Followed, outcomeDay: Day, deathDay: Day, horizonDays: number): FollowUp {
+  const last = Math.min(outcomeDay, deathDay, end, indexDay + horizonDays)
+  // As a whole number it lies within the row, where a float would take an object of its own.
+  return { time: (last - indexDay) | 0, status: last === outcomeDay ? 1 : last === deathDay ? 2 : 0 }
 }

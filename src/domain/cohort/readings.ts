@@ -37,7 +37,7 @@ export function resultReader(
   codes: CodeEntry[],
 ): { unit: string; read: (sample: Sample) => Reading[] } {
   const unit = chosen ?? unitsOf(has, codes)[0] ?? ''
-  const places = Int32Array.from(codes, ({ units }, key) => (has[key] && units ? units.indexOf(unit) : -1))
+  const places = new Int32Array(codes.length).map((_, key) => (has[key] ? (codes[key].units?.indexOf(unit) ?? -1) : -1))
   function read({ record: { results }, indexDay }: Sample): Reading[] {
     if (!results) return []
     const readings: Reading[] = []
@@ -52,6 +52,8 @@ export function resultReader(
 
 /** The mean of the last day's results. Rounding drops the error of the sum, which could carry a mean across a limit. */
 export function lastValue(readings: Reading[]): number | undefined {
-  const values = readings.filter(({ day }) => day === readings.at(-1)!.day).map(({ value }) => value)
-  return values.length > 1 ? Number(mean(values)!.toPrecision(13)) : values[0]
+  const last = readings.at(-1)
+  if (readings.at(-2)?.day !== last?.day || !last) return last?.value
+  const values = readings.filter(({ day }) => day === last.day).map(({ value }) => value)
+  return Number(mean(values)!.toPrecision(13))
 }

@@ -12,11 +12,12 @@ import { type Conventions, withPossibleDeath } from './conventions.ts'
 import { DISCHARGED_ALIVE, type Step, type Test, criterionTest, personTests } from './eligibility.ts'
 import { denialIn, hasDenial } from './denials.ts'
 import { criterionLabel } from './describe/criterion-words.ts'
-import { type Remember, type Start, forgetful } from './findings.ts'
+import type { Start } from './findings.ts'
 import { observer } from './ends.ts'
 import { type Followed, followUpOf, followUpTests } from './labels.ts'
 import { type Finder, NEVER, codeFinder, confirmed, deathFinder, stayFinder } from './occurrences.ts'
 import { seeingPlans } from './planned-stays.ts'
+import { type Remember, forgetful } from './remember.ts'
 import type { Sample } from './sample.ts'
 import { covariateTest, measurementTest } from './value-criteria.ts'
 
@@ -48,6 +49,8 @@ export type CompiledRules = {
   findIndex: Finder
   candidateOn: (record: PatientRecord, indexDay: Day) => Followed | undefined
   tests: Test<Followed>[]
+  /** For one who passes them. */
+  follow: (candidate: Followed) => FollowUp
 }
 
 /** `tests.length` if all pass. Asked for every patient at every edit, so it makes no closure. */
@@ -115,7 +118,7 @@ export function compileRules(
   const outcomeDayOf = confirmed(findOutcome, outcomeEvent)
   const tests = [
     ...(index === 'discharge' ? [remembering(DISCHARGED_ALIVE, DISCHARGED_ALIVE.step, remember)] : []),
-    ...personTests(rules),
+    ...personTests(rules, remember),
     ...rules.criteria.map(testOf),
     ...followUpTests(rules, findOutcome).map((test) => remembering(test, test.step, remember)),
   ]
@@ -150,16 +153,24 @@ export function compileRules(
     Math.min(outcomeDayOf(record, indexDay + 1, indexDay), rules.orDeath ? deathFinder(record, indexDay + 1) : NEVER),
   )
 
-  const startOn = (record: PatientRecord, indexDay: Day): Start =>
-    indexDay === NEVER ? {} : { indexDay, candidate: candidateOn(record, indexDay) }
+  const deathDay = remember('death', ({ record }) => record.death ?? NEVER)
+  const follow = (candidate: Followed): FollowUp =>
+    followUpOf(candidate, outcomeDayAfter(candidate), deathDay(candidate), rules.horizonDays)
+
+  const startOn = (record: PatientRecord, day: Day, place = 0, among = 1): Start => ({
+    record,
+    place,
+    among,
+    indexDay: day === NEVER ? undefined : day,
+    candidate: day === NEVER ? undefined : candidateOn(record, day),
+    member: undefined,
+  })
 
   function startsOf(record: PatientRecord): Start[] {
-    const first = indexDayOf(record, -Infinity)
-    const starts = [startOn(record, first)]
-    if (!everyIndex || first === NEVER) return starts
-    for (let day = findIndex(record, first + 1); day !== NEVER; day = findIndex(record, day + 1))
-      starts.push(startOn(record, day))
-    return starts
+    const days = [indexDayOf(record, -Infinity)]
+    if (everyIndex && days[0] !== NEVER)
+      for (let day = findIndex(record, days[0] + 1); day !== NEVER; day = findIndex(record, day + 1)) days.push(day)
+    return days.map((day, place) => startOn(record, day, place, days.length))
   }
 
   function judge({ indexDay, candidate }: Start): Verdict {
@@ -167,8 +178,7 @@ export function compileRules(
     const failed = firstFailed(tests, candidate, 0)
     if (failed < tests.length)
       return { passed: opening.length + failed, indexDay, alsoFails: nextFailed(candidate, failed) }
-    const followUp = followUpOf(candidate, outcomeDayAfter(candidate), rules.horizonDays)
-    return { passed: opening.length + tests.length, indexDay, followUp }
+    return { passed: opening.length + tests.length, indexDay, followUp: follow(candidate) }
   }
 
   const steps = [
@@ -189,5 +199,6 @@ export function compileRules(
     findIndex,
     candidateOn,
     tests,
+    follow,
   }
 }

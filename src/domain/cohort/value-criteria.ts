@@ -6,8 +6,8 @@ import type { CodeEntry } from '../record/record.ts'
 import type { CovariateCriterion, Limits, MeasurementCriterion, ValueCriterion } from '../study/criteria.ts'
 import { inUnit, limitsInWords } from './describe/criterion-words.ts'
 import type { Test } from './eligibility.ts'
-import { forgetful } from './findings.ts'
 import { type Reading, lastValue, resultReader } from './readings.ts'
+import { forgetful } from './remember.ts'
 import type { Sample } from './sample.ts'
 
 /** Every real result is finite. */

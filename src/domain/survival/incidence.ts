@@ -1,6 +1,6 @@
 // Observed curves: Kaplan–Meier for freedom from any event, Aalen–Johansen for each cause.
 import { mayRepeat } from './counted.ts'
-import { type FollowUp, tallyDays } from './follow-up.ts'
+import { type DayTally, type FollowUp, tallyDays } from './follow-up.ts'
 import { curveInfluences } from './incidence-influence.ts'
 
 type Series = { estimate: number[]; se: number[] }
@@ -16,8 +16,7 @@ export type ObservedCurves = {
 type Cause = { risk: number; variance: number; covariance: number }
 
 /** With errors that take every row for another patient. */
-function curvesOfRows(rows: readonly FollowUp[], times: number[]): ObservedCurves {
-  const days = tallyDays(rows)
+function curvesOfRows(days: DayTally[], times: number[]): ObservedCurves {
   const series = (): Series => ({ estimate: [], se: [] })
   const curves: ObservedCurves = { times, atRisk: [], eventFree: series(), outcome: series(), competing: series() }
   const record = ({ estimate, se }: Series, value: number, variance: number): void => {
@@ -49,8 +48,8 @@ function curvesOfRows(rows: readonly FollowUp[], times: number[]): ObservedCurve
 }
 
 /** The curves at each of the ascending `times`, counting events on that day. */
-export function observedCurves(rows: readonly FollowUp[], times: number[]): ObservedCurves {
-  const curves = curvesOfRows(rows, times)
+export function observedCurves(rows: readonly FollowUp[], times: number[], days = tallyDays(rows)): ObservedCurves {
+  const curves = curvesOfRows(days, times)
   if (!mayRepeat(rows)) return curves
   curveInfluences(rows, times).forEach((influences, at) => {
     for (const name of ['eventFree', 'outcome', 'competing'] as const)
@@ -60,7 +59,7 @@ export function observedCurves(rows: readonly FollowUp[], times: number[]): Obse
 }
 
 export const observedRisk = (rows: readonly FollowUp[], time: number): number =>
-  curvesOfRows(rows, [time]).outcome.estimate[0]
+  curvesOfRows(tallyDays(rows), [time]).outcome.estimate[0]
 
 /** Up to `count` whole days, evenly spaced, ending on the horizon. */
 export function evenTimes(horizon: number, count: number): number[] {

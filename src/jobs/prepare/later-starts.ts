@@ -23,9 +23,9 @@ export function laterStartsOf(request: StudyOnExtract, population: Population): 
   const { study, extract } = request
   if (!study.cohort || !study.model.laterStarts) return []
   const { horizonDays, everyIndex } = study.cohort
-  const { assess } = rulesPastHorizon(study.cohort, openExtract(extract).codes, conventionsOf(request))
+  const { candidateOn, follow } = rulesPastHorizon(study.cohort, openExtract(extract).codes, conventionsOf(request))
   const candidates = population.members.train.map(({ record, indexDay }) => {
-    const followUp = assess(record, indexDay).followUp!
+    const followUp = follow(candidateOn(record, indexDay)!)
     const [end, limit] = [indexDay + followUp.time, population.lastTrainingDay(record)]
     const days = startingDays(record.events, indexDay, followUp).filter(
       (day) => day > indexDay && day < end && day <= limit,
@@ -33,16 +33,15 @@ export function laterStartsOf(request: StudyOnExtract, population: Population): 
     return { record, indexDay, end, status: followUp.status, days }
   })
   const chance = (STARTS_PER_ROW * candidates.length) / sum(candidates.map(({ days }) => days.length))
-  return candidates.flatMap(({ record, indexDay, end, status, days }) => {
+  const starts: LaterStart[] = []
+  for (const { record, indexDay, end, status, days } of candidates) {
+    if (days.length === 0) continue
     const random = randomStream(study.splitSeed, 'later starts', everyIndex ? `${record.id} ${indexDay}` : record.id)
-    return days
-      .filter(() => random() < chance)
-      .map((asOf) => ({
-        record,
-        indexDay,
-        asOf,
-        time: Math.min(end - asOf, horizonDays),
-        status: end - asOf > horizonDays ? 0 : status,
-      }))
-  })
+    for (const asOf of days) {
+      if (random() >= chance) continue
+      const time = Math.min(end - asOf, horizonDays)
+      starts.push({ record, indexDay, asOf, time, status: end - asOf > horizonDays ? 0 : status })
+    }
+  }
+  return starts
 }

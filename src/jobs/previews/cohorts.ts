@@ -89,7 +89,7 @@ function cohortOf(request: StudyOnExtract): { cohort: Cohort; rules: CohortRules
 
 export function previewCohort(request: StudyOnExtract): CohortPreview {
   const { cohort, rules, warnings } = cohortOf(request)
-  const { members, counts, losses } = cohort
+  const { members, days, counts, losses } = cohort
   if (members.length > 0 && counts.outcomes < FEW_OUTCOMES) {
     warnings.push(
       `The cohort has only ${counted(counts.outcomes, 'outcome')}. Under about ${FEW_OUTCOMES}, a model fits mostly chance and cannot be tested well. ` +
@@ -100,7 +100,7 @@ export function previewCohort(request: StudyOnExtract): CohortPreview {
     ...counts,
     losses,
     example: members[0]?.record.id,
-    curves: members.length > 0 ? cohortCurves(members, rules.horizonDays) : undefined,
+    curves: members.length > 0 ? cohortCurves(members, rules.horizonDays, days) : undefined,
     design: describeDesign(rules, request.extract.summary, conventionsOf(request)),
     warnings,
   }

@@ -101,9 +101,7 @@ export function summariseSequences(request: Previewing): SequenceSummary {
     if (isTrimmed) trimmed++
     return length
   })
-  const byLength = [...Map.groupBy(lengths.keys(), (subject) => lengths[subject])]
-    .toSorted(([a], [b]) => a - b)
-    .flatMap(([, alike]) => alike)
+  const byLength = indices(lengths.length).toSorted((a, b) => lengths[a] - lengths[b])
   const atShare = (share: number): number => byLength[Math.round(share * (subjects.length - 1))]
   return {
     ...(request.study.cohort?.everyIndex && { unit: 'index day' }),

@@ -30,14 +30,13 @@ export function withLimits(y: number, se: number): Estimate {
 }
 
 /** The curves stop on the last day that anyone is followed. With many days of events, they are read on a grid. */
-export function cohortCurves(rows: readonly FollowUp[], horizon: number): CohortCurves {
-  const days = tallyDays(rows)
+export function cohortCurves(rows: readonly FollowUp[], horizon: number, days = tallyDays(rows)): CohortCurves {
   const last = Math.min(horizon, days.at(-1)!.time)
   const eventDays = days
     .filter(({ time, outcomes, deaths }) => outcomes + deaths > 0 && time < last)
     .map(({ time }) => time)
   const times = [0, ...(eventDays.length < MOST_STEPS ? [...eventDays, last] : evenTimes(last, MOST_STEPS))]
-  const observed = observedCurves(rows, times)
+  const observed = observedCurves(rows, times, days)
   const curve = (name: 'eventFree' | 'outcome' | 'competing'): Curve =>
     times.map((x, at) => ({ x, ...withLimits(observed[name].estimate[at], observed[name].se[at]) }))
   const ticks = followUpTicks(horizon)

@@ -6,8 +6,8 @@ import type { Probe } from '../../study/criteria.ts'
 import type { CohortRules } from '../../study/study.ts'
 import { resolvePatterns } from '../codes/code-sets.ts'
 import type { Conventions } from '../conventions.ts'
-import { type Remember, forgetful } from '../findings.ts'
 import { lastValue, resultReader, unitsOf } from '../readings.ts'
+import { type Remember, forgetful } from '../remember.ts'
 import { compileRules } from '../rules.ts'
 import type { Sample } from '../sample.ts'
 import { NO_RESULT, covariateOf, covariateTest, measurementTest } from '../value-criteria.ts'
@@ -38,20 +38,18 @@ const PICKS = {
 const ABOUT_BINS = 20
 /** A few wild values must not squeeze the rest into one bar. */
 const TAIL = 0.01
+const ROUNDING = 1e-12
 
 const tidy = (value: number): number => Number(value.toPrecision(12))
 
-function binned(rows: { value: number; passes: boolean }[]): Bin[] {
-  if (rows.length === 0) return []
-  const sorted = [...new Float64Array(rows.map(({ value }) => value)).toSorted()]
-  const inner = [quantileSorted(sorted, TAIL)!, quantileSorted(sorted, 1 - TAIL)!]
+function binned(values: number[], passes: boolean[]): Bin[] {
+  if (values.length === 0) return []
+  const sorted = new Float64Array(values).toSorted()
+  const inner = [TAIL, 1 - TAIL].map((share) => quantileSorted(sorted as ArrayLike<number> as number[], share)!)
   const [low, high] = inner[0] < inner[1] ? inner : [sorted[0], sorted.at(-1)!]
   const width = Math.max(low < high ? tickStep(low, high, ABOUT_BINS) : 1, sorted.every(Number.isInteger) ? 1 : 0)
-  function placeOf(value: number): number {
-    const place = value / width
-    // Tidying is slow, and matters only next to an edge.
-    return Math.floor(Math.abs(place - Math.round(place)) > 1e-9 * Math.abs(place) ? place : tidy(place))
-  }
+  // A value on an edge belongs to the bin above, even where dividing leaves it a hair short.
+  const placeOf = (value: number): number => Math.floor(value / width + ROUNDING * Math.abs(value / width))
   const first = placeOf(low)
   const bins = indices(placeOf(high) - first + 1).map((bin): Bin => ({
     from: tidy((first + bin) * width),
@@ -59,13 +57,13 @@ function binned(rows: { value: number; passes: boolean }[]): Bin[] {
     patients: 0,
     passing: 0,
   }))
-  for (const { value, passes } of rows) {
+  values.forEach((value, row) => {
     const place = placeOf(value) - first
     const bin = bins[Math.max(0, Math.min(bins.length - 1, place))]
     if (place < 0 || place >= bins.length) bin.open = place < 0 ? 'below' : 'above'
     bin.patients++
-    if (passes) bin.passing++
-  }
+    if (passes[row]) bin.passing++
+  })
   return bins
 }
 
@@ -123,19 +121,23 @@ export function distributionOf(
   remember = forgetful,
 ): Distribution {
   const { measured, valueOf, passes } = readerFor(probe, codes, remember)
-  const rows = samples.map((sample) => ({ value: valueOf(sample), passes: passes(sample) }))
-  const levels = Map.groupBy(
-    rows.map(({ value }) => value).filter((value) => typeof value === 'string'),
-    (level) => level,
-  )
+  const numbers = { values: [] as number[], passes: [] as boolean[] }
+  const levels = new Map<string, number>()
+  const counts = { patients: samples.length, missing: 0, passing: 0 }
+  for (const sample of samples) {
+    const [value, isPassing] = [valueOf(sample), passes(sample)]
+    if (isPassing) counts.passing++
+    if (value === undefined) counts.missing++
+    else if (typeof value === 'string') levels.set(value, (levels.get(value) ?? 0) + 1)
+    else {
+      numbers.values.push(value)
+      numbers.passes.push(isPassing)
+    }
+  }
   return {
-    patients: rows.length,
-    missing: rows.filter(({ value }) => value === undefined).length,
-    passing: rows.filter((row) => row.passes).length,
+    ...counts,
     measured,
-    bins: binned(rows.filter((row): row is typeof row & { value: number } => typeof row.value === 'number')),
-    levels: [...levels]
-      .map(([level, all]) => ({ level, patients: all.length }))
-      .toSorted((a, b) => b.patients - a.patients),
+    bins: binned(numbers.values, numbers.passes),
+    levels: [...levels].map(([level, patients]) => ({ level, patients })).toSorted((a, b) => b.patients - a.patients),
   }
 }

@@ -69,8 +69,8 @@ export function endComparisons(rules: CohortRules, extract: ExtractSummary, coho
   ]
   const isOpen = endProblems(rules, extract, cohortUnder).length > 0
   return [...new Map(ends.map((end) => [endLabel(end, extract), end]))].map(([label, end]) => {
-    const { members, counts } = cohortUnder(end)
-    const last = members.length > 0 ? cohortCurves(members, rules.horizonDays).outcome.at(-1)! : undefined
+    const { members, days, counts } = cohortUnder(end)
+    const last = members.length > 0 ? cohortCurves(members, rules.horizonDays, days).outcome.at(-1)! : undefined
     return {
       label,
       observationEnd: end,

@@ -1,5 +1,6 @@
 // The biases that no later plot reveals: rules that an extract cannot honour, and cohorts that deserve a second look.
 import { advice } from '../../base/advice.ts'
+import { sum } from '../../base/arrays.ts'
 import { dayFromIso } from '../../base/days.ts'
 import { extractFacts } from '../../record/extract-facts.ts'
 import type { ExtractSummary } from '../../record/extract.ts'
@@ -159,7 +160,7 @@ function observationWarnings({ observationEnd, horizonDays }: CohortRules, extra
 }
 
 function memberWarnings(
-  { members, indexedOnFirstVisit }: Cohort,
+  { members, days, indexedOnFirstVisit }: Cohort,
   { horizonDays, priorObservationDays }: CohortRules,
 ): Warning[] {
   const ofMost = (patients: number, wording: (share: string) => string): Warning[] =>
@@ -170,12 +171,12 @@ function memberWarnings(
       `For ${share} of the cohort the index code is there at the very first visit, so onset is unknown: ` +
       `these may be long-standing cases, not new ones. Ask for ${priorObservationDays > 0 ? 'an earlier code of any kind' : 'some time observed beforehand'}, or describe the cohort as prevalent.`,
   )
-  if (!members.some(({ time }) => time === horizonDays)) {
+  if (days.at(-1)!.time < horizonDays) {
     const text = 'Nobody is followed as far as the horizon, so the end of each curve is a guess. Shorten the horizon.'
     return [...unknownOnset, plainWarning(text)]
   }
   const leavingEarly = ofMost(
-    members.filter(({ time, status }) => status === 0 && time < horizonDays).length,
+    sum(days.filter(({ time }) => time < horizonDays).map(({ censored }) => censored)),
     (share) =>
       `Most follow-up is shorter than the horizon: ${share} of the cohort leave observation before it, so risk there rests on the others. A shorter horizon is safer.`,
   )
