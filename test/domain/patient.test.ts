@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { indices } from '../../src/domain/base/arrays.ts'
+import { similarNote } from '../../src/domain/present/patient-words.ts'
 import { observedRates, similarTo } from '../../src/domain/survival/peers.ts'
 import { remover } from '../../src/domain/models/removal.ts'
 import { flatten } from '../../src/domain/features/sequences/flatten.ts'
@@ -82,6 +83,16 @@ test('similar patients are the nearest in predicted risk of that cause', () => {
   })
   expect(similarTo(1, others, 'death', [10]).predicted.low).toBeCloseTo(0.941, 12)
   expect(similarTo(0.3, others.slice(0, 99), 'outcome', [10])).toBeNull()
+})
+
+test("the note says when the group was chosen by the folds' risks, and when no tested risk is near the patient's", () => {
+  const others = indices(600).map((at) => ({ outcome: 0.2 + at / 2000, death: 0, time: 5, status: at % 2 }))
+  const note = (risk, group = others) => similarNote(similarTo(risk, group, 'outcome', [10]))
+  expect(note(0.52)).toMatch(/60 other test patients nearest in predicted risk \(.*\), with 30 events\.$/)
+  expect(note(0.92)).toContain("This patient's risk is far above all of theirs")
+  expect(note(0.1)).toContain('far below')
+  const inFolds = others.map((other, at) => ({ ...other, fold: 1 + (at % 5) }))
+  expect(note(0.3, inFolds)).toContain('other patients nearest by the risk that their own fold gave them')
 })
 
 test('a curve drawn within an interval is what shorter intervals with the same rates give', () => {

@@ -1,11 +1,11 @@
 // Cosine similarity within and between the groups. A code is never paired with itself.
 import { quantileSorted } from 'd3-array'
 import { type Audit, type GroupName, PAIRS, type Pair } from './results.ts'
-import { sum } from '../base/arrays.ts'
+import { dot, sum } from '../base/arrays.ts'
 import { randomBelow, randomStream } from '../base/random.ts'
 import { densities } from './densities.ts'
 import { type Interval, ascending, holm, meanInterval, moments, welch } from './statistics.ts'
-import { type Vectors, dot, rowOf } from './vectors.ts'
+import { type Vectors, rowOf } from './vectors.ts'
 
 const RESAMPLES = 1000
 

@@ -1,5 +1,5 @@
 // Code vectors as the rows of one array.
-import { indices } from '../base/arrays.ts'
+import { dot, indices } from '../base/arrays.ts'
 import { moments } from './statistics.ts'
 
 export type Vectors = { count: number; width: number; data: Float32Array }
@@ -9,12 +9,6 @@ export type Embeddings = { codes: string[]; patients: number[]; vectors: Vectors
 
 export const rowOf = ({ width, data }: Vectors, row: number): Float32Array =>
   data.subarray(row * width, (row + 1) * width)
-
-export function dot(a: Float32Array | Float64Array, b: Float32Array | Float64Array): number {
-  let total = 0
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at]
-  return total
-}
 
 export const lengthOfRow = (vectors: Vectors, row: number): number =>
   Math.sqrt(dot(rowOf(vectors, row), rowOf(vectors, row)))

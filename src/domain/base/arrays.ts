@@ -59,3 +59,9 @@ export class IntList {
     return this.values.subarray(from, to)
   }
 }
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0
+  for (let at = 0; at < a.length; at++) total += a[at] * b[at]
+  return total
+}

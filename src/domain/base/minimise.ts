@@ -1,4 +1,5 @@
 // Limited-memory BFGS, for smooth convex objectives with too many coefficients for Newton's method.
+import { dot } from './arrays.ts'
 
 type Evaluation = { value: number; gradient: Float64Array }
 type Change = { step: Float64Array; gradientStep: Float64Array; curvature: number }
@@ -6,12 +7,6 @@ type Change = { step: Float64Array; gradientStep: Float64Array; curvature: numbe
 const MEMORY = 10
 const MOST_ITERATIONS = 500
 const MOST_HALVINGS = 40
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at]
-  return total
-}
 
 function plus(a: Float64Array, scale: number, b: Float64Array): Float64Array {
   const result = new Float64Array(a.length)

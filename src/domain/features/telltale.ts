@@ -1,6 +1,7 @@
 // Whether one covariate gives the outcome away, as one filled in after the index day would.
 import { countBelow } from '../base/arrays.ts'
 import type { Sample } from '../cohort/sample.ts'
+import { peopleWith } from '../survival/counted.ts'
 import { type FollowUp, countStatus } from '../survival/follow-up.ts'
 import { concordance } from '../survival/measures/concordance.ts'
 import { covariateOf } from './table/covariates.ts'
@@ -43,7 +44,7 @@ function heldOutC(learning: Row[], judged: Row[]): number {
 
 /** Undefined where nothing is suspicious, or there are too few outcomes to tell. */
 export function telltale(training: (Sample & FollowUp)[], name: string): Telltale | undefined {
-  if (countStatus(training, 1) < FEWEST_OUTCOMES) return undefined
+  if (peopleWith(training, 1) < FEWEST_OUTCOMES) return undefined
   const rows = inGroups(training, name).toSorted((a, b) => a.status - b.status)
   const even = rows.filter((_, at) => at % 2 === 0)
   const odd = rows.filter((_, at) => at % 2 === 1)

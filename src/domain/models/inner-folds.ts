@@ -1,9 +1,10 @@
 // Where events are few, validation patients alone choose a setting mostly by chance. Folds of the training patients then help them.
 import { indices } from '../base/arrays.ts'
-import { type FollowUp, type Status, countStatus } from '../survival/follow-up.ts'
+import { peopleWith } from '../survival/counted.ts'
+import type { FollowUp, Status } from '../survival/follow-up.ts'
 
 const INNER_FOLDS = 4
-/** From so many training events on, validation patients have enough, and folds would only cost time. */
+/** From so many training patients with the event on, validation patients have enough, and folds would only cost time. */
 const PLENTY = 2000
 
 /** Places among the training rows. A patient's rows are all on one side. */
@@ -11,7 +12,7 @@ export type InnerFold = { fitted: number[]; heldOut: number[] }
 
 /** None where the events are plenty. */
 export function innerFolds(train: readonly FollowUp[], cause: Status): InnerFold[] {
-  if (countStatus(train, cause) >= PLENTY) return []
+  if (peopleWith(train, cause) >= PLENTY) return []
   const persons = train.map(({ person }, row) => person ?? row)
   const foldOf = new Map([...new Set(persons)].map((person, place) => [person, place % INNER_FOLDS]))
   const rows = indices(train.length)

@@ -3,7 +3,7 @@
 import { indices, sum } from '../base/arrays.ts'
 import { minimise } from '../base/minimise.ts'
 import { type FollowUp, countStatus } from '../survival/follow-up.ts'
-import { mayRepeat } from '../survival/counted.ts'
+import { mayRepeat, peopleWith } from '../survival/counted.ts'
 import { sumByPerson } from '../survival/persons.ts'
 import { CAUSES, eventCell, exposure } from './intervals.ts'
 
@@ -69,8 +69,9 @@ function correct(
   cause: number,
   isAskedFor = false,
 ): Recalibration[number] {
-  const events = countStatus(rows, cause === 0 ? 1 : 2)
-  if (events < FEWEST_EVENTS_TO_RECALIBRATE) return 'tooFew'
+  const ending = cause === 0 ? 1 : 2
+  if (peopleWith(rows, ending) < FEWEST_EVENTS_TO_RECALIBRATE) return 'tooFew'
+  const events = countStatus(rows, ending)
   const logAt = (row: number, place: number): number =>
     logRate(rates[CAUSES * (row * intervals.length + place) + cause])
   const centres = intervals.map((_, place) => sum(rows.map((__, row) => logAt(row, place))) / rows.length)

@@ -6,11 +6,15 @@ import type { Similar } from '../survival/peers.ts'
 
 export function similarNote(similar: Similar | null): string {
   if (!similar) return 'There are too few test patients to show a group of similar predicted risk.'
-  const { events, predicted } = similar
-  return (
-    `Similar patients are the ${sizeInWords(similar, 'other test patient')} nearest in predicted risk (${percent(predicted.low)} to ` +
-    `${percent(predicted.high)}, mean ${percent(predicted.mean)}), with ${counted(events, 'event')}.`
-  )
+  const { events, predicted, byFolds, beyond } = similar
+  const group = byFolds
+    ? `${sizeInWords(similar, 'other patient')} nearest by the risk that their own fold gave them`
+    : `${sizeInWords(similar, 'other test patient')} nearest in predicted risk`
+  const risks = `${percent(predicted.low)} to ${percent(predicted.high)}, mean ${percent(predicted.mean)}`
+  const gap = beyond
+    ? ` This patient's risk is far ${beyond} all of theirs, so a risk like it has never been tested, and their curve is no check on it.`
+    : ''
+  return `Similar patients are the ${group} (${risks}), with ${counted(events, 'event')}.${gap}`
 }
 
 const shown = (value: number | string): string =>

@@ -34,6 +34,7 @@ function secondsOf(plan: PhasePlan, setting: Setting): { seconds: number; perTok
   if (plan.epochs === 0) return { seconds: 0, perToken: 0 }
   const { inputs, training } = setting
   const batches = planBatches(inputs.sequences, plan.train, training.batchSize)
+  const begun = performance.now()
   using trainer = trainerFor(plan, setting)
   const timed = (rows: number[]): Timing => {
     const started = performance.now()
@@ -43,6 +44,7 @@ function secondsOf(plan: PhasePlan, setting: Setting): { seconds: number; perTok
 
   // The most that is ever held at once, which also warms the graph up.
   timed(setting.memory.inParts(inputs.sequences, batches.at(-1)!, setting.card.encoder, (parts) => parts.at(-1)!))
+  const starting = (performance.now() - begun) / 1000
   const timings: Timing[] = []
   for (const place of SAMPLED) {
     if (timings.length >= 2 && sum(timings.map(({ seconds }) => seconds)) > SAMPLING_SECONDS) break
@@ -51,7 +53,7 @@ function secondsOf(plan: PhasePlan, setting: Setting): { seconds: number; perTok
   const { fixed, perToken } = lineThrough(timings)
   const tokens = tokensIn(setting, plan.train) + VALIDATION_COST * tokensIn(setting, plan.validation)
   const perEpoch = fixed * batches.length + perToken * tokens
-  return { seconds: plan.epochs * perEpoch, perToken: (VALIDATION_COST * perEpoch) / tokens }
+  return { seconds: starting + plan.epochs * perEpoch, perToken: (VALIDATION_COST * perEpoch) / tokens }
 }
 
 /** Test patients, who are not in the dataset, add a quarter; calibrating and blending read some patients again. */

@@ -1,12 +1,11 @@
 // Fits an imported model's level and spread to half of an extract's patients, and notes who they were.
 import { Refusal } from '../../domain/base/errors.ts'
 import { hash32 } from '../../domain/base/random.ts'
-import { counted } from '../../domain/base/words.ts'
 import type { Update } from '../../domain/exchange/received.ts'
 import { CAUSES } from '../../domain/models/intervals.ts'
 import { FEWEST_EVENTS_TO_RECALIBRATE, fitCorrections } from '../../domain/models/recalibration.ts'
 import type { CohortRow } from '../../domain/results/run.ts'
-import { countStatus } from '../../domain/survival/follow-up.ts'
+import { countOf, outcomesInWords, peopleWithOutcome } from '../../domain/survival/counted.ts'
 import { seenOf, writeSeen } from '../../store/files/exposure.ts'
 import type { ModelRates } from '../../store/files/model-files.ts'
 import { runFilesIn } from '../../store/files/run-files.ts'
@@ -28,10 +27,10 @@ const isInFirstHalf = (id: string): boolean => hash32(`recalibration:${id}`) < 2
 export function fitUpdate({ extract, members, rates, intervals, folder }: Job): Update['corrections'] {
   const places = [...members.keys()].filter((row) => isInFirstHalf(members[row].id))
   const rows = places.map((row) => members[row])
-  const outcomes = countStatus(rows, 1)
-  if (outcomes < FEWEST_EVENTS_TO_RECALIBRATE) {
+  const count = countOf(rows)
+  if (peopleWithOutcome(count) < FEWEST_EVENTS_TO_RECALIBRATE) {
     throw new Refusal(
-      `Recalibrating takes at least ${FEWEST_EVENTS_TO_RECALIBRATE} outcomes in the half of the patients that is used for it, and "${extract.name}" has ${counted(outcomes, 'outcome')} there. Report the validation as it is, or use a larger extract.`,
+      `Recalibrating takes at least ${FEWEST_EVENTS_TO_RECALIBRATE} patients with the outcome in the half of the patients that is used for it, and "${extract.name}" has ${outcomesInWords(count)} there. Report the validation as it is, or use a larger extract.`,
     )
   }
   const ids = new Set(rows.map(({ id }) => id))

@@ -12,6 +12,7 @@ import { MODEL_KINDS } from '../../domain/models/kinds.ts'
 import type { PatientView, RowChoice } from '../../domain/results/patient-view.ts'
 import type { VisitView } from '../../domain/results/previews.ts'
 import type { CohortRow, PatientListing, PatientPage } from '../../domain/results/run.ts'
+import type { InFold } from '../../domain/survival/folds.ts'
 import type { FollowUp } from '../../domain/survival/follow-up.ts'
 import { type Cause, observedRates, similarTo } from '../../domain/survival/peers.ts'
 import { readRecipe } from '../../store/files/model-files.ts'
@@ -51,11 +52,19 @@ type Peers = { cohort: Record<Cause, number[]>; tested: (FollowUp & Record<Cause
 let latest: (Peers & { key: string }) | undefined
 
 /** For a cross-validation's final fit that is everyone, as their own fold predicted them. */
-function testedIn(file: PredictionFile, { files, model, intervals }: ModelSource): [CohortRow, CurvePoint[]][] {
+function testedIn(
+  file: PredictionFile,
+  { files, model, intervals }: ModelSource,
+): [CohortRow & InFold, CurvePoint[]][] {
   if (!existsSync(files.folds))
     return Array.from(file.all(model, 'test'), (row) => [row, curveFromRates(row.rates, intervals)])
   const { fold, models, intervals: byFold } = heldOutOf({ files, folds: 'kept' })
-  return file.members().map((member, row) => [member, curveFromRates(models[model]!.rates[row], byFold[fold[row] - 1])])
+  return file
+    .members()
+    .map((member, row) => [
+      { ...member, fold: fold[row] },
+      curveFromRates(models[model]!.rates[row], byFold[fold[row] - 1]),
+    ])
 }
 
 function peersIn(file: PredictionFile, source: ModelSource): Peers {
@@ -66,11 +75,12 @@ function peersIn(file: PredictionFile, source: ModelSource): Peers {
       outcome: observedRates(everyone, 'outcome', intervals),
       death: observedRates(everyone, 'death', intervals),
     },
-    tested: testedIn(file, source).map(([{ id, person, time, status }, curve]) => ({
+    tested: testedIn(file, source).map(([{ id, person, time, status, fold }, curve]) => ({
       id,
       person,
       time,
       status,
+      fold,
       ...risksOf(curve),
     })),
   }

@@ -27,13 +27,15 @@ export async function estimateRun(
   const started = performance.now()
   await using reader = startWorker<ReaderCalls>(programs, 'reader', signal)
   await reader.call('prepareDataset', { study, extract, files: runFilesIn(scratch.folder), pretrained })
-  const dataset = (performance.now() - started) / 1000
+  const prepared = performance.now()
+  const dataset = (prepared - started) / 1000
 
   async function timeOn(engine: Remote<EngineCalls>, { device }: Pick<EngineInfo, 'device'>): Promise<RunEstimate> {
+    const startingEngine = (performance.now() - prepared) / 1000
     const { seconds, bytes } = await engine.call('estimate', { study, folder: scratch.folder, pretrained })
     const scoring = study.cohort ? seconds.scoring + SCORING * kinds.length * dataset : 0
     return {
-      seconds: { preparing: PREPARING * dataset, ...seconds, scoring },
+      seconds: { preparing: PREPARING * dataset + startingEngine, ...seconds, scoring },
       bytes,
       device,
       installedBytes: totalmem(),

@@ -106,6 +106,8 @@ test('recalibration undoes a distortion, and leaves true rates and small samples
 
   const rates = ratesOf((rate) => 0.6 * 2.5e-4 * (rate / 2.5e-4) ** 2)
   expect(fitRecalibration(rows.slice(0, 100), rates, intervals)).toEqual(['tooFew', 'tooFew'])
+  const ofFortyPeople = rows.map((row, at) => ({ ...row, person: at % 40 }))
+  expect(fitRecalibration(ofFortyPeople, rates, intervals)).toEqual(['tooFew', 'tooFew'])
   const recalibration = fitRecalibration(rows, rates, intervals)
   expect(recalibration[0].slope).toBeCloseTo(0.5, 1)
   const meanError = () =>

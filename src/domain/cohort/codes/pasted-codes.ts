@@ -14,7 +14,7 @@ import { icdBySpelling } from '../../record/icd.ts'
 import type { CodeEntry } from '../../record/record.ts'
 import { keysOf, patternOf, systemsIn } from './code-sets.ts'
 import { type Mention, mentionsIn } from './printed/mentions.ts'
-import { endsOf, startsIn } from './printed/ranges.ts'
+import { endsOf, letteredIn, startsIn } from './printed/ranges.ts'
 
 /** `exceptions` are the patterns that the list leaves out. `ignored` is the text that was taken for titles and headings. */
 export type PastedCodes = {
@@ -88,7 +88,7 @@ function itemOf({ text, system: stated }: Mention, codes: CodeEntry[]): Item | s
   if (!starts)
     return 'This range cannot be read. Write its first and last code in full, the lower first, as in I60-I64.'
   const patternsIn = (system: string): string[] =>
-    starts.map((start) =>
+    [...starts, ...(system === 'ICD10CM' ? letteredIn(ends, starts) : [])].map((start) =>
       patternOf(`${system}:${start}${system.startsWith('ICD') || start.length < ends[0].length ? '*' : ''}`),
     )
   return { first: ends[0], isRange: true, patternsIn }

@@ -2,6 +2,7 @@
 import { followUpTicks } from '../../base/ticks.ts'
 import { sum } from '../../base/arrays.ts'
 import { mayRepeat } from '../../survival/counted.ts'
+import { Z } from '../../survival/estimate.ts'
 import { type FollowUp, tallyDays } from '../../survival/follow-up.ts'
 import { evenTimes, observedCurves } from '../../survival/incidence.ts'
 
@@ -16,7 +17,6 @@ export type CohortCurves = Record<'eventFree' | 'outcome' | 'competing', Curve> 
   counts: Record<'atRisk' | 'outcomes' | 'deaths' | 'censored', number[]>
 }
 
-const Z_95 = 1.959963984540054
 const MOST_STEPS = 400
 
 /**
@@ -25,7 +25,7 @@ const MOST_STEPS = 400
  */
 export function withLimits(y: number, se: number): Estimate {
   if (y <= 0 || y >= 1) return { y, low: y, high: y }
-  const power = Math.exp((Z_95 * se) / (y * -Math.log(y)))
+  const power = Math.exp((Z * se) / (y * -Math.log(y)))
   return { y, low: y ** power, high: y ** (1 / power) }
 }
 

@@ -1,10 +1,10 @@
 // How the test period differs from the training period in a split by calendar time.
 import type { Member } from '../cohort.ts'
 import type { CodeEntry } from '../../record/record.ts'
+import { Z } from '../../survival/estimate.ts'
 import type { FollowUp } from '../../survival/follow-up.ts'
 import { observedCurves } from '../../survival/incidence.ts'
 
-const Z_95 = 1.959964
 /** In a large cohort any difference is significant, and a smaller one than this hardly moves calibration. */
 const RATIO_THAT_MATTERS = 1.2
 const ICD_SHIFT_THAT_MATTERS = 0.1
@@ -33,8 +33,7 @@ export function outcomeDrift(
   // The binomial term keeps a group without outcomes from looking certain.
   const pooled = (risks[0] * earlier.length + risks[1] * later.length) / (earlier.length + later.length)
   const binomial = Math.sqrt(pooled * (1 - pooled) * (1 / earlier.length + 1 / later.length))
-  const isBeyondChance =
-    Math.abs(risks[0] - risks[1]) > Z_95 * Math.max(binomial, Math.hypot(before.se[0], after.se[0]))
+  const isBeyondChance = Math.abs(risks[0] - risks[1]) > Z * Math.max(binomial, Math.hypot(before.se[0], after.se[0]))
   const matters = Math.max(...risks) >= RATIO_THAT_MATTERS * Math.min(...risks)
   return isBeyondChance && matters ? { day, earlier: risks[0], later: risks[1] } : undefined
 }

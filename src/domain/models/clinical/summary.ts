@@ -1,10 +1,10 @@
 // What a journal expects of a fitted clinical model: hazard ratios, splines, the check, missing values and the equation.
-import { indices, sum } from '../../base/arrays.ts'
+import { dot, indices, sum } from '../../base/arrays.ts'
 import type { Warning } from '../../base/warning.ts'
 import { type NumberTerm, type Placed, type TermsRecipe, numberColumns, placed } from '../../features/terms.ts'
 import { type Estimate, Z } from '../../survival/estimate.ts'
 import type { Status } from '../../survival/follow-up.ts'
-import { type ChiSquare, chiSquare, dot, times, within } from '../../survival/regression/matrices.ts'
+import { type ChiSquare, chiSquare, times, within } from '../../survival/regression/matrices.ts'
 import type { CommonDetails } from '../kind.ts'
 import type { CauseFit, ClinicalDetails, Counts, Tally } from './details.ts'
 import { type EquationPart, equationOf } from './equation.ts'

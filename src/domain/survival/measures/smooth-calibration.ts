@@ -1,11 +1,10 @@
 // The smoothed calibration curve of Austin, Harrell and van Klaveren (2020; 2022 for competing risks): a Fine–Gray
 // regression, which without deaths is Cox's, on a spline with three knots of the complementary log-log of risk.
 import { deviation, mean, quantileSorted } from 'd3-array'
-import { indices, sum } from '../../base/arrays.ts'
+import { dot, indices, sum } from '../../base/arrays.ts'
 import { uncensoredBefore } from '../censoring.ts'
 import { CoxRegression } from '../regression/cox-regression.ts'
 import { knotsFor, splineBasis } from '../regression/cubic-spline.ts'
-import { dot } from '../regression/matrices.ts'
 import type { AtHorizon } from './horizon.ts'
 
 /** Of the distances between each patient's risk and the curve: their mean, median and 90th centile. */

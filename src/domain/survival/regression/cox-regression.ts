@@ -1,9 +1,9 @@
 // Cox regression on a few dense columns, by Newton's method and with Efron's rule for ties, as R's coxph fits it.
 // Unlike the sparse fit in models/cox, it has the information matrix, which intervals and tests come from.
-import { indices, sum } from '../../base/arrays.ts'
+import { dot, indices, sum } from '../../base/arrays.ts'
 import type { FollowUp, Status } from '../follow-up.ts'
 import { personsOf } from '../persons.ts'
-import { type ChiSquare, type Matrix, addOuter, addScaled, chiSquare, dot } from './matrices.ts'
+import { type ChiSquare, type Matrix, addOuter, addScaled, chiSquare } from './matrices.ts'
 import { invert, square, times, within, zeros } from './matrices.ts'
 
 /** Columns should be centred, and on scales near 1. */

@@ -1,17 +1,11 @@
 // The little algebra that a regression on a few columns needs.
 import gammainc from '@stdlib/math-base-special-gammainc'
-import { indices } from '../../base/arrays.ts'
+import { dot, indices } from '../../base/arrays.ts'
 
 export type Matrix = number[][]
 
 export const zeros = (size: number): number[] => Array.from({ length: size }, () => 0)
 export const square = (size: number): Matrix => indices(size).map(() => zeros(size))
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let total = 0
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at]
-  return total
-}
 
 export const times = (matrix: Matrix, vector: number[]): number[] => matrix.map((row) => dot(row, vector))
 

@@ -42,3 +42,20 @@ export function startsIn(ends: [string, string]): string[] | undefined {
   const areAlike = [/^\d+$/, /^[A-Z]\d+$/].some((shape) => shape.test(low) && shape.test(high))
   return areAlike && low <= high ? startsBetween('', low, high) : undefined
 }
+
+/** ICD-10-CM's categories with a letter, each with those that it is printed between. */
+const LETTERED = {
+  C4A: ['C43', 'C44'],
+  C7A: ['C75', 'C76'],
+  C7B: ['C75', 'C76'],
+  D3A: ['D36', 'D37'],
+  M1A: ['M08', 'M10'],
+  Z3A: ['Z36', 'Z37'],
+}
+
+/** Those that lie within a range, unless its `starts` have them already. */
+export const letteredIn = ([from, to]: [string, string], starts: string[]): string[] =>
+  Object.entries(LETTERED)
+    .filter(([, [before, after]]) => from.slice(0, 3) <= before && after <= to)
+    .map(([category]) => category)
+    .filter((category) => !starts.some((start) => category.startsWith(start)))
