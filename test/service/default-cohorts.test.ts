@@ -165,6 +165,24 @@ test('a death known only roughly comes after a live discharge of its month or ye
   expect(fates(await imported(dyingOn(BY_YEAR)), READMISSION)[0]).toBe('0,2009-02-10,1,2')
 })
 
+test('a death known only to its month hides no outcome at a clinic later in that month', async () => {
+  const ids = [...BY_MONTH.keys()]
+  const extract = await imported({
+    'patients.csv': table(
+      'patient_id,death_date,observation_start,observation_end',
+      ids.map((id) => `${id},${BY_MONTH[id]},2008-01-01,2015-12-31`),
+    ),
+    'events.csv': table('patient_id,date,system,code', [
+      ...ids.map((id) => `${id},2009-01-01,ICD10CM,E11.9`),
+      '0,2009-02-10,ICD10CM,I50.9',
+      '1,2009-04-10,ICD10CM,I50.9',
+    ]),
+  })
+  const rules = { index: ['ICD10CM:E11*'], outcome: ['ICD10CM:I50*'], horizonDays: 365 }
+  // The second's code is from the month after the death, so it is no sign of life.
+  expect(fates(extract, rules).slice(0, 2)).toEqual(['0,2009-01-01,40,1', '1,2009-01-01,59,2'])
+})
+
 test.each([
   ['month', BY_MONTH, 180],
   ['year', BY_YEAR, 1825],

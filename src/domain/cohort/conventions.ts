@@ -1,4 +1,5 @@
 // How a cohort reads its extract, where the study has no say. A run keeps its own, so later rules never move its members.
+import { indices } from '../base/arrays.ts'
 import { type Day, isoDate } from '../base/days.ts'
 import type { ExtractSummary } from '../record/extract.ts'
 import { lastYearCollected } from './splits/calendar.ts'
@@ -17,6 +18,8 @@ export type Conventions = {
   anyEdition?: boolean
   /** Whether an event whose value is 0 or "no" is passed over. */
   withoutDenials?: boolean
+  /** Whether a roughly known death comes after the events of its month or year too, and not only after its stays. */
+  deathsAfterEvents?: boolean
 }
 
 export function conventionsFor(
@@ -30,16 +33,25 @@ export function conventionsFor(
     anySpelling: true,
     anyEdition: true,
     withoutDenials: true,
+    deathsAfterEvents: true,
   }
 }
 
 const ISO_LENGTHS = { month: 'YYYY-MM'.length, year: 'YYYY'.length }
 
-/** A death known only roughly cannot have come before a discharge of its own month or year. */
-export function withPossibleDeath(record: PatientRecord, knownTo: Conventions['deathsKnownTo']): PatientRecord {
+/** A death known only roughly cannot have come before a discharge or an event of its own month or year. */
+export function withPossibleDeath(
+  record: PatientRecord,
+  { deathsKnownTo, deathsAfterEvents }: Conventions,
+): PatientRecord {
   const { death } = record
-  if (death === null || knownTo === 'day') return record
-  const periodOf = (day: Day): string => isoDate(day).slice(0, ISO_LENGTHS[knownTo])
-  const latest = mergedStays(record.visits).findLast(({ end }) => end >= death && periodOf(end) === periodOf(death))
-  return latest ? { ...record, death: latest.end + (latest.died ? 0 : 1) } : record
+  if (death === null || deathsKnownTo === 'day') return record
+  const periodOf = (day: Day): string => isoDate(day).slice(0, ISO_LENGTHS[deathsKnownTo])
+  const isTooLate = (day: Day): boolean => day >= death && periodOf(day) === periodOf(death)
+  const stay = mergedStays(record.visits).findLast(({ end }) => isTooLate(end))
+  if (stay?.died) return { ...record, death: stay.end }
+  const { events } = record
+  const eventDays = deathsAfterEvents ? indices(events.length).map((event) => events.day(event)) : []
+  const lastAlive = Math.max(stay?.end ?? -Infinity, eventDays.findLast(isTooLate) ?? -Infinity)
+  return lastAlive < death ? record : { ...record, death: lastAlive + 1 }
 }

@@ -136,7 +136,7 @@ export function compileRules(
   ]
   const observedOn = observer(rules, conventions)
   const candidateOn: CompiledRules['candidateOn'] = (record, day) =>
-    observedOn(withPossibleDeath(record, conventions.deathsKnownTo), day)
+    observedOn(withPossibleDeath(record, conventions), day)
 
   /** That the dead have no follow-up is no second reason to leave them out. */
   function nextFailed(candidate: Followed, failed: number): number | undefined {

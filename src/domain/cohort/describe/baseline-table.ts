@@ -42,8 +42,8 @@ const COMMON_CODES = 10
 const MOST_GROUPS = 8
 
 /** By linear interpolation, as R's default. */
-function quartiles(values: (number | null)[]): Quartiles | null {
-  const sorted = [...Float64Array.from(values.filter((value) => value !== null)).toSorted()]
+function quartiles(values: number[]): Quartiles | null {
+  const sorted = [...new Float64Array(values).toSorted()]
   const at = (share: number): number => quantileSorted(sorted, share)!
   return sorted.length > 0 ? [at(0.25), at(0.5), at(0.75)] : null
 }
@@ -51,12 +51,12 @@ function quartiles(values: (number | null)[]): Quartiles | null {
 /** Tallies the members at some places. */
 type Tallier = (places: number[]) => Tally
 
-function tallierOf(members: Member[], weights?: number[]): Tallier {
+function tallierOf(statuses: Uint8Array, weights?: number[]): Tallier {
   return (places) => {
     const tally: Tally = { counts: [0, 0, 0], ...(weights && { weights: [0, 0, 0] }) }
     for (const place of places) {
-      tally.counts[members[place].status]++
-      if (weights) tally.weights![members[place].status] += weights[place]
+      tally.counts[statuses[place]]++
+      if (weights) tally.weights![statuses[place]] += weights[place]
     }
     return tally
   }
@@ -137,13 +137,18 @@ export function baselineTable(
   study?: Study,
 ): BaselineTable {
   const weights = mayRepeat(members) ? patientWeights(members) : undefined
-  const tally = tallierOf(members, weights)
-  const everyone = tally(indices(members.length))
-  const measure = (title: string, values: (number | null)[]): Measure => ({
-    title,
-    everyone: quartiles(values),
-    byStatus: indices(3).map((status) => quartiles(values.filter((_, at) => members[at].status === status))),
-  })
+  const statuses = new Uint8Array(members.map(({ status }) => status))
+  const tally = tallierOf(statuses, weights)
+  const places = indices(members.length)
+  const everyone = tally(places)
+  function measure(title: string, values: (number | string | null | undefined)[]): Measure {
+    const byStatus: number[][] = [[], [], []]
+    for (const place of places) {
+      const value = values[place]
+      if (typeof value === 'number') byStatus[statuses[place]].push(value)
+    }
+    return { title, everyone: quartiles(byStatus.flat()), byStatus: byStatus.map(quartiles) }
+  }
   const ages = members.map(({ record: { birth }, indexDay }) =>
     birth === null ? null : completedYears(birth, indexDay),
   )
@@ -160,9 +165,8 @@ export function baselineTable(
   const block = (title: string, variables: Variable[]): ValueBlock => ({
     title,
     measures: variables.filter(isNumeric).map(({ title: name, values }) => {
-      const numbers = values.map((value) => (typeof value === 'number' ? value : null))
-      const missing = tally(indices(members.length).filter((at) => values[at] === undefined))
-      return Object.assign(measure(name, numbers), { missing: missing.counts, missingWeights: missing.weights })
+      const missing = tally(places.filter((at) => values[at] === undefined))
+      return Object.assign(measure(name, values), { missing: missing.counts, missingWeights: missing.weights })
     }),
   })
   const shownGroups = groups.filter(groupsPatients)

@@ -2,6 +2,7 @@
 import { displayCode, splitCode } from '../../record/codes.ts'
 import type { EventKind } from '../../record/extract.ts'
 import { type CodeEntry, eventKind } from '../../record/record.ts'
+import { NO_RESULTS } from '../../record/results.ts'
 import type { Study } from '../../study/study.ts'
 import { resolvePatterns } from '../codes/code-sets.ts'
 import { firstResultFrom, lastValue, resultReader } from '../readings.ts'
@@ -68,11 +69,18 @@ export function measurementsOf(
     const unit = codes[code].units![place]
     const has = new Uint8Array(codes.length).fill(1, code, code + 1)
     const title = codeLabel(codes[code]) + (unit && `, ${unit}`)
-    return { title, ...resultReader({ window: [null, 0], unit }, has, codes) }
+    return { title, code, ...resultReader({ window: [null, 0], unit }, has, codes) }
   })
-  const variables = readers.map(({ title }) => ({ title, values: [] as (number | undefined)[] }))
+  const variables = readers.map(({ title }) => ({ title, values: members.map((): number | undefined => undefined) }))
   // Member by member, since a large extract reads each history from the disk.
-  for (const member of members) readers.forEach(({ read }, at) => variables[at].values.push(lastValue(read(member))))
+  const lastSeenIn = new Int32Array(codes.length).fill(-1)
+  members.forEach((member, place) => {
+    const { results = NO_RESULTS } = member.record
+    for (let result = 0; result < results.length; result++) lastSeenIn[results.code(result)] = place
+    readers.forEach(({ code, read }, at) => {
+      if (lastSeenIn[code] === place) variables[at].values[place] = lastValue(read(member))
+    })
+  })
   return { variables, leftOut: all.length - shown.length }
 }
 
