@@ -60,13 +60,19 @@ async function once(action: string, result: string): Promise<Record<string, numb
 }
 
 async function thresholds(): Promise<Record<string, number>> {
-  await click('Cohort')
   await click('Add one on a measurement')
   await page.getByRole('searchbox', { name: 'Measurement codes' }).fill('2000-0')
   await page.getByRole('checkbox', { name: /2000-0/ }).check()
   await click('Done')
   await see('have no value')
   return timings([2.5, 1.5, 2, 2.8, 1.2], (limit) => edit('Upper limit, value', limit))
+}
+
+/** The ends are then compared after each edit too. */
+async function agesUnderChosenEnd(): Promise<Record<string, number>> {
+  await page.getByLabel('Observation ends').selectOption('lastEvent')
+  await see('How the end of observation changes the risk')
+  return timings([20, 30, 40, 50, 60], (age) => edit('Youngest age', age))
 }
 
 try {
@@ -80,7 +86,9 @@ try {
   }
   await see('Sorted by length')
   results['edit the tokens'] = await timings([16, 32, 64], (tokens) => edit('Most tokens', tokens))
+  await click('Cohort')
   if (isMadeUp) results['edit a threshold'] = await thresholds()
+  results['edit an age, with a chosen end'] = await agesUnderChosenEnd()
   console.table(results)
 } finally {
   await close()

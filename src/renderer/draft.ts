@@ -32,6 +32,7 @@ type History = { id?: string; past: StudyFile[]; future: StudyFile[]; typing?: n
 
 const MOST_UNDOS = 200
 const PAUSE_MS = 100
+const LONG_PAUSE_MS = 600
 
 /** The first of `problems` at or below `path`, as a sentence. */
 export function sentenceAt(problems: StudyProblem[], path: string): string | undefined {
@@ -96,9 +97,13 @@ function partOf({ study, problemAt }: Draft, sections: (keyof StudyFile)[]): str
 }
 
 /** That part, once its edits pause. */
-export function usePart(draft: Draft, sections: (keyof StudyFile)[]): { study?: StudyFile; isStale: boolean } {
+export function usePart(
+  draft: Draft,
+  sections: (keyof StudyFile)[],
+  pauseMs = PAUSE_MS,
+): { study?: StudyFile; isStale: boolean } {
   const latest = partOf(draft, sections)
-  const settled = useSettled(latest, PAUSE_MS)
+  const settled = useSettled(latest, pauseMs)
   return { study: settled && JSON.parse(settled), isStale: latest === undefined || settled !== latest }
 }
 
@@ -119,4 +124,15 @@ export function usePreview<Name extends OfStudy>(
   const paused = useSettled(asked === latest ? undefined : latest, PAUSE_MS)
   if (asked !== latest && (!query.isFetching || paused === latest)) setAsked(latest)
   return { query, isStale: latest === undefined || asked !== latest || query.isPlaceholderData }
+}
+
+/** For an answer that takes much longer than the count of patients. It waits, so that it holds up no edit's count. */
+export function useSlowPreview<Name extends OfStudy>(
+  name: Name,
+  draft: Draft,
+  sections: (keyof StudyFile)[],
+): Preview<CallResult<Name>> {
+  const { study, isStale } = usePart(draft, sections, LONG_PAUSE_MS)
+  const query = useCall(name, study && ({ study } as never), { keepLast: true })
+  return { query, isStale: isStale || query.isPlaceholderData }
 }

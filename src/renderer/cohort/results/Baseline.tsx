@@ -3,13 +3,13 @@ import { COUNTS_INDEX_DAYS, baselineCsv, baselineRows } from '../../../domain/pr
 import { Drawing } from '../../charts/Drawing.tsx'
 import { TableHead, TableRow } from '../../components/layout.tsx'
 import { Answer } from '../../components/states.tsx'
-import { type Draft, usePreview } from '../../draft.ts'
+import { type Draft, useSlowPreview } from '../../draft.ts'
 
 const NOTE =
   'Patients who left observation early are among those with no outcome seen, so these columns are not risks. Small counts are not hidden here, as they are in the report.'
 
 export function Baseline({ draft }: { draft: Draft }): ReactElement {
-  const preview = usePreview('cohort.baseline', draft, ['cohort', 'predictors', 'sequence'])
+  const preview = useSlowPreview('cohort.baseline', draft, ['cohort', 'predictors', 'sequence'])
   return (
     <Answer {...preview} waiting="Describing the cohort…">
       {(table) => {

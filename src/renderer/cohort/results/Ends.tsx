@@ -7,14 +7,14 @@ import { Drawing } from '../../charts/Drawing.tsx'
 import { Notice } from '../../components/Notice.tsx'
 import { Table } from '../../components/layout.tsx'
 import { Answer } from '../../components/states.tsx'
-import { type Draft, usePreview } from '../../draft.ts'
+import { type Draft, useSlowPreview } from '../../draft.ts'
 
 const ADVICE =
   'Ending at or soon after the last event drops the healthy patients who never came back, which overstates risk, and misses any death after that day, which understates it. One date for everyone counts those who moved away as healthy, and understates it. Choose by how the data were collected, not by the number.'
 
 /** `reason` says why the study has to choose. */
 export function Ends({ draft, reason }: { draft: Draft; reason?: string }): ReactElement {
-  const preview = usePreview('cohort.ends', draft, ['cohort'])
+  const preview = useSlowPreview('cohort.ends', draft, ['cohort'])
   const cells = ({ label, observationEnd, isChosen, patients, personDays, risk }: EndComparison): ReactNode[] => [
     label,
     grouped(patients),
