@@ -102,9 +102,13 @@ export class Population {
   /** `train` holds only the share that is trained on. Nothing is learned from an index day in the test period. */
   private divided<T extends Sample>(subjects: T[]): Record<Split, T[]> {
     const { splitSeed, training } = this.study
-    const groups = Object.groupBy(subjects, (subject) => this.splitOf(subject))
-    groups.train = groups.train?.filter(({ record }) => isInShare(splitSeed, record.id, training.share))
-    return bySplit((split) => (groups[split] ?? []).filter((each) => split === 'test' || !this.isInTestPeriod(each)))
+    const groups = bySplit((): T[] => [])
+    for (const subject of subjects) {
+      const split = this.splitOf(subject)
+      if (split === 'train' && !isInShare(splitSeed, subject.record.id, training.share)) continue
+      if (split === 'test' || !this.isInTestPeriod(subject)) groups[split].push(subject)
+    }
+    return groups
   }
 
   get splits(): Record<Split, Sample[]> {

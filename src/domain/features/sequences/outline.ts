@@ -74,9 +74,12 @@ export function outliner(codes: CodeEntry[], layout: Layout, recoding?: Recoding
       const seen = seenIn(record, day)
       const length = lengthOf(record, seen)
       if (length <= maxTokens) {
-        const own = seen.map((event) => record.events.code(event))
-        const tokens = tokenOf ? own.map((code) => tokenOf[code]) : own
-        return { codes: tokens, covariates: undated(record).map(({ code }) => code), length }
+        // In place: for a whole cohort, making arrays is most of the work.
+        for (let at = 0; at < seen.length; at++) {
+          const code = record.events.code(seen[at])
+          seen[at] = tokenOf ? tokenOf[code] : code
+        }
+        return { codes: seen, covariates: undated(record).map(({ code }) => code), length }
       }
       const { fitted, shown } = choose(record, day, codes, layout, recoding)
       const tokens: number[] = []

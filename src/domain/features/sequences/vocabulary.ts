@@ -70,10 +70,12 @@ export function buildVocabulary(
 /** Unchanged if no code has an ancestor. */
 export function withAncestry(vocabulary: Vocabulary, ancestorsOf: AncestorsOf): Vocabulary {
   const lists = vocabulary.codes.map(ancestorsOf)
-  const names = [...new Set(lists.flat())]
-  if (names.length === 0) return vocabulary
-  const places = new Map(names.map((name, place) => [name, place]))
-  const known = (list: string[]): number[] => [...new Set(list)].flatMap((name) => places.get(name) ?? [])
+  const places = new Map<string, number>()
+  for (const list of lists) for (const name of list) if (!places.has(name)) places.set(name, places.size)
+  if (places.size === 0) return vocabulary
+  const names = [...places.keys()]
+  const known = (list: string[]): number[] =>
+    list.filter((name, at) => places.has(name) && list.indexOf(name) === at).map((name) => places.get(name)!)
   const ofAncestors = names.map((name) => known([name, ...ancestorsOf(name.replace(/\*$/, ''))]))
   // A concept that is itself an ancestor shares that part with its descendants.
   const ofCodes = lists.map((list, place) => known([vocabulary.codes[place], ...list]))
