@@ -7,6 +7,7 @@ import type { Page } from 'playwright-core'
 import { CLI, scratchCommandLine } from './cli.ts'
 import { writeExtract } from './made-up-extract.ts'
 
+const AGES = [20, 30, 40, 50, 60, 25, 35, 45, 55, 65, 19]
 const QUERIES = ['h', 'heart', 'heart failure', 'e', 'e1', 'e11.9', 'ICD10CM:I5*', 'type 2', 'zzz', '0', 'diabetes']
 
 type Driver = { page: Page; close: () => Promise<void> } & Record<'click' | 'see', (text: string) => Promise<void>>
@@ -51,11 +52,18 @@ async function timings<T>(inputs: T[], time: (input: T) => Promise<number>): Pro
   return { times: taken.length, 'median ms': sorted[sorted.length >> 1], 'slowest ms': sorted.at(-1)! }
 }
 
+/** From the click to the frame that has `result`. The page times that itself: from outside, it is looked at only twice a second. */
 async function once(action: string, result: string): Promise<Record<string, number>> {
-  const started = performance.now()
+  await page.evaluate(`window.timing = new Promise((done) => addEventListener('click', ({ timeStamp }) => {
+    const watcher = new MutationObserver(() => {
+      if (!document.body.textContent.includes(${JSON.stringify(result)})) return
+      watcher.disconnect()
+      requestAnimationFrame(() => done(performance.now() - timeStamp))
+    })
+    watcher.observe(document.body, { childList: true, subtree: true })
+  }, { once: true, capture: true })), null`)
   await click(action)
-  await page.getByText(result).first().waitFor({ timeout: 60_000 })
-  const taken = Math.round(performance.now() - started)
+  const taken = Math.round(await page.evaluate<number>('timing'))
   return { times: 1, 'median ms': taken, 'slowest ms': taken }
 }
 
@@ -65,14 +73,15 @@ async function thresholds(): Promise<Record<string, number>> {
   await page.getByRole('checkbox', { name: /2000-0/ }).check()
   await click('Done')
   await see('have no value')
-  return timings([2.5, 1.5, 2, 2.8, 1.2], (limit) => edit('Upper limit, value', limit))
+  return timings([2.5, 1.5, 2, 2.8, 1.2, 2.2, 1.8, 3, 1.4, 2.6, 2.9], (limit) => edit('Upper limit, value', limit))
 }
 
 /** The ends are then compared after each edit too. */
 async function agesUnderChosenEnd(): Promise<Record<string, number>> {
   await page.getByLabel('Observation ends').selectOption('lastEvent')
   await see('How the end of observation changes the risk')
-  return timings([20, 30, 40, 50, 60], (age) => edit('Youngest age', age))
+  // An age that was asked about before would be answered from memory.
+  return timings(AGES, (age) => edit('Youngest age', age + 2))
 }
 
 try {
@@ -80,8 +89,10 @@ try {
   const results: Record<string, Record<string, number>> = {
     'first count': await once('Use: Heart failure after type 2 diabetes', 'Observed risk'),
     search: await timings(QUERIES, search),
-    'edit an age': await timings([20, 30, 40, 50, 60, 19], (age) => edit('Youngest age', age)),
-    'edit the horizon': await timings([365, 730, 1095, 1460, 1800], (days) => edit('Horizon, in days', days)),
+    'edit an age': await timings(AGES, (age) => edit('Youngest age', age)),
+    'edit the horizon': await timings([365, 730, 1095, 1460, 30, 90, 180, 540, 2190, 3650, 1800], (days) =>
+      edit('Horizon, in days', days),
+    ),
     'first Sequence summary': await once('Next: Sequence', 'Median tokens'),
   }
   await see('Sorted by length')
