@@ -49,6 +49,8 @@ function engineStates(path: string, sequences: FlatSequence[]): ArrayLike<number
 
 const python = process.argv[2] ?? 'python3'
 using cli = scratchCommandLine()
+// An export may not lie inside a workspace.
+using outside = scratchCommandLine()
 await using service = new Service(cli.folder, { node: process.execPath, folder: dirname(CLI) })
 cli.run('import', writeSampleExtract(join(cli.folder, 'source'), 600), '--name', 'sample')
 
@@ -56,7 +58,7 @@ const results: Record<string, object> = {}
 for (const [name, model] of Object.entries(MODELS)) {
   const study: StudyFile = { version: 1, extract: 'sample', model, training: { pretrainEpochs: 2 } }
   const { id } = await service.runs.ended(await service.training.start(study))
-  const [exported, sequenceFile] = [join(cli.folder, `export-${id}`), join(cli.folder, 'sequences.json')]
+  const [exported, sequenceFile] = [join(outside.folder, `export-${id}`), join(outside.folder, 'sequences.json')]
   cli.run('export-model', id, '--out', exported, '--min-count', '1')
 
   const sequences = (

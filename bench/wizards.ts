@@ -85,8 +85,8 @@ async function agesUnderChosenEnd(): Promise<Record<string, number>> {
 }
 
 try {
-  await click('Start a study')
   const results: Record<string, Record<string, number>> = {
+    'reading the extract': await once('Start a study', 'Adults at their first code'),
     'first count': await once('Use: Heart failure after type 2 diabetes', 'Observed risk'),
     search: await timings(QUERIES, search),
     'edit an age': await timings(AGES, (age) => edit('Youngest age', age)),

@@ -53,7 +53,7 @@ describe('on a GPU', () => {
     const sent = where(({ from, to }) => from === 'host' && to === 'device')
     expect(sent).toEqual([
       'StatelessRandomGetKeyCounter Tseed=int32 → AddV2 T=uint64',
-      'StatelessRandomGetKeyCounter Tseed=int32 → StatelessRandomUniformIntV2 Tshape=int32 dtype=int32',
+      'StatelessRandomGetKeyCounter Tseed=int32 → StatelessRandomUniformFullIntV2 Tshape=int32 dtype=int32',
       'Reshape T=int32 → TensorScatterAdd T=float Tindices=int32',
     ])
     expect(where(({ from, to, isFixed }) => isFixed && from === 'host' && to === 'device')).toEqual([])

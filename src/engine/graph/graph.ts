@@ -1,6 +1,6 @@
 // A TensorFlow graph under construction, written as protobuf text. Nothing is computed here.
 
-type DType = 'float' | 'int32' | 'int64' | 'uint64' | 'bool'
+type DType = 'float' | 'int32' | 'int16' | 'int64' | 'uint64' | 'bool'
 
 /** A size that is known only when the graph runs. */
 export const ANY = -1

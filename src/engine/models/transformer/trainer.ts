@@ -11,7 +11,7 @@ import { Graph, type Tensor, type Variable } from '../../graph/graph.ts'
 import { keyedDropout, noDropout } from '../../graph/noise.ts'
 import { div, sumAll } from '../../graph/ops.ts'
 import { Session, scalar } from '../../graph/session.ts'
-import { FROM_THE_START } from './network/parts.ts'
+import { FROM_THE_START, cellsIn } from './network/parts.ts'
 import type { NoisyRows, Pass } from './network/pass.ts'
 
 /** A loss for each item of a batch: each masked code, or each patient. */
@@ -55,7 +55,8 @@ export class Trainer implements Disposable {
   constructor(config: EncoderConfig, objective: Objective, settings: TrainerSettings) {
     const { graph } = this
     const { seed, vocabulary, averagedSteps, detail, drops = () => true } = (this.settings = settings)
-    const drop = keyedDropout(settings.dropout, graph.input('dropoutKey', 'int32', [2]))
+    const key = graph.input('dropoutKey', 'int32', [2])
+    const drop = keyedDropout(settings.dropout, key, (rows: NoisyRows) => cellsIn(graph, config, rows))
     const dropout: Pass['dropout'] = (x, rows) => (drops(rows) ? drop(x, rows) : x)
     const loss = div(sumAll(objective({ graph, config, vocabulary, dropout })), graph.input('items', 'float', []))
     const slopes = slopesOf(loss, settings.paceOf)

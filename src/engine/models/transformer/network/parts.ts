@@ -4,7 +4,9 @@
 // length and, where visits share rows, its columns: so a part's rectangle is cut out of the whole one.
 import type { HostTensors } from '../../../../domain/base/tensors.ts'
 import type { EncoderConfig } from '../../../../domain/models/transformer/card.ts'
+import type { Graph, Tensor } from '../../../graph/graph.ts'
 import { noiseFeeds } from '../../../graph/noise.ts'
+import { mul, sizeAlong } from '../../../graph/ops.ts'
 import { type Placement, headIndices, placementIn } from './layout.ts'
 import { LAYOUTS, type Layout, type NoisyRows } from './pass.ts'
 
@@ -22,13 +24,24 @@ export const FROM_THE_START = startsAt(
   [...PACKED, ...LAYOUTS.map((layout) => `${layout}.weights` as const)].map((rows) => [rows, 0]),
 )
 
+/** Wanted tokens ask in the rows of all tokens. */
+const keysFor = (layout: Layout): Layout => (layout === 'wanted' ? 'token' : layout)
+
+/** How many cells a dropout over these rows has. */
+export function cellsIn({ inputs }: Graph, { width, heads }: EncoderConfig, rows: NoisyRows): Tensor {
+  const along = (feed: string, axis: number): Tensor => sizeAlong(inputs.get(feed)!.value, axis)
+  const layout = LAYOUTS.find((each) => rows === `${each}.weights`)
+  if (!layout) return mul(along(COUNTED_BY[rows as keyof Counts], 0), width)
+  const queries = mul(along(`${layout}.spread`, 0), along(`${layout}.spread`, 2))
+  return mul(mul(queries, along(`${keysFor(layout)}.spread`, 2)), heads)
+}
+
 const countsOf = (countOf: (rows: keyof Counts) => number): Counts =>
   Object.fromEntries(PACKED.map((rows) => [rows, countOf(rows)])) as Counts
 
 /** Gives the feeds of the rectangle of the items from `first` up to `end`. */
 function cutter(whole: HostTensors, layout: Layout, heads: number): (first: Counts, end: Counts) => HostTensors {
-  // Wanted tokens ask in the rows of all tokens.
-  const keys = layout === 'wanted' ? 'token' : layout
+  const keys = keysFor(layout)
   const [asking, all] = [placementIn(whole, layout), placementIn(whole, keys)]
   const rowOf = (item: number): number => Math.floor(all.cells[item] / all.length)
   const { shape, data } = whole[`${keys}.mask`]
