@@ -97,7 +97,9 @@ describe('an imported model', () => {
     const ratioOf = ({ performance }) => performance.models[0].measures.observedOverExpected
     const before = await away.json('evaluate', 'kidney', '--extract', 'sicker')
     expect(ratioOf(before).low).toBeGreaterThan(1.4)
-    expect(await away.refusal('recalibrate', 'kidney', '--extract', 'alike')).toContain('at least 50 outcomes')
+    expect(await away.refusal('recalibrate', 'kidney', '--extract', 'alike')).toContain(
+      'at least 50 patients with the outcome',
+    )
     await away.text('recalibrate', 'kidney', '--extract', 'sicker', '--name', 'local')
 
     const backup = join(tempFolder(), 'all.espalier-backup')
