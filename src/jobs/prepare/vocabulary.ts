@@ -14,10 +14,10 @@ import { Population } from './population.ts'
 
 /** The tokens that a patient's samples show, between them. */
 function tokensOf({ shown }: Outliner, samples: Sample[]): { tokens: (string | number)[] } {
-  let tokens: (string | number)[] = []
+  const tokens: (string | number)[] = []
   for (const sample of samples) {
     const { codes, covariates } = shown(sample.record, dayOf(sample))
-    tokens = tokens.length === 0 ? codes : tokens.concat(codes)
+    for (const code of codes) tokens.push(code)
     for (const covariate of covariates) tokens.push(covariate)
   }
   return { tokens }
